@@ -1,0 +1,29 @@
+package dev.oxphp.engine.exchange;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The bytes of a response, pulled by one sender at a time at the pace of its client. */
+public interface ResponseBody extends AutoCloseable {
+  /** The {@link #length} of a body that PHP is still writing. */
+  long STREAMED = -1;
+
+  /** The number of bytes, or {@link #STREAMED}, in which case each piece must be flushed. */
+  long length();
+
+  /** The next piece, never empty, or null if there is none now. Never waits for PHP. */
+  byte @Nullable [] poll() throws IOException;
+
+  /** Whether {@link #poll} has returned the last piece. */
+  boolean finished();
+
+  /**
+   * Runs the action once, as soon as {@link #poll} has a piece or the body is finished: at once, or
+   * later on a worker's thread. The action must not block.
+   */
+  void whenReady(Runnable action);
+
+  /** Releases the body. Closing one that is not finished tells PHP that the client has left. */
+  @Override
+  void close();
+}
