@@ -1,0 +1,17 @@
+package dev.oxphp.config;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The PHP application. Its paths exist, are absolute, and have their symbolic links resolved.
+ *
+ * @param entryFile null exactly in {@link Mode#DIRECT}
+ * @param iniScanDir {@code PHP_INI_SCAN_DIR}, in PHP's own syntax
+ */
+public record Application(
+    Mode mode,
+    Path documentRoot,
+    @Nullable Path entryFile,
+    @Nullable Path iniFile,
+    @Nullable String iniScanDir) {}

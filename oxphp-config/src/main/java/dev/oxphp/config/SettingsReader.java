@@ -1,0 +1,124 @@
+package dev.oxphp.config;
+
+import static dev.oxphp.config.Parsers.atLeast;
+import static dev.oxphp.config.Parsers.mebibytes;
+import static dev.oxphp.config.Parsers.millis;
+import static dev.oxphp.config.Parsers.seconds;
+
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.logging.Level;
+import org.eclipse.microprofile.config.Config;
+import org.jspecify.annotations.Nullable;
+
+/** Declares every setting: its name, its default and its parser stand in one call. */
+public final class SettingsReader {
+  private static final String SYSTEM_DOCUMENT_ROOT = "/var/www/html/public";
+
+  private final Sources sources;
+  private final Path base;
+  private final List<String> warnings = new ArrayList<>();
+
+  private SettingsReader(Config config, Path base) {
+    this.sources = new Sources(config);
+    this.base = base.toAbsolutePath();
+  }
+
+  /** Reads the settings of a WAR whose {@code WEB-INF/php} is, or would be, the given folder. */
+  public static Settings forWar(Config config, Path phpFolder) throws InvalidSettingsException {
+    SettingsReader reader = new SettingsReader(config, phpFolder);
+    Settings settings =
+        reader.settings(
+            Files.exists(phpFolder.resolve("public")) ? "public" : SYSTEM_DOCUMENT_ROOT,
+            Files.exists(phpFolder.resolve("php.ini")) ? "php.ini" : "");
+    reader.sources.throwIfMistaken();
+    return settings;
+  }
+
+  /** Reads the settings of the standalone server. */
+  public static StandaloneSettings forStandalone(Config config, Path workingDirectory)
+      throws InvalidSettingsException {
+    SettingsReader reader = new SettingsReader(config, workingDirectory);
+    Settings settings = reader.settings(SYSTEM_DOCUMENT_ROOT, "");
+    Sources sources = reader.sources;
+    InetSocketAddress address = sources.get("LISTEN_ADDR", "127.0.0.1:8080", Parsers::address);
+    Level level = sources.get("LOG_LEVEL", "info", Parsers::logLevel);
+    sources.throwIfMistaken();
+    return new StandaloneSettings(settings, address, level, sources.effective());
+  }
+
+  private Settings settings(String defaultRoot, String defaultIniFile) {
+    return new Settings(
+        application(defaultRoot, defaultIniFile),
+        pool(),
+        new Recycling(
+            sources.get("WORKER_MAX_MEMORY_MIB", 0, mebibytes(0)),
+            sources.get("WORKER_MAX_REQUESTS", 0, atLeast(0))),
+        sources.get("MAX_REQUEST_BODY_MIB", 128, mebibytes(1)),
+        List.copyOf(warnings));
+  }
+
+  private Pool pool() {
+    int cpus = Runtime.getRuntime().availableProcessors();
+    WorkerRange workers =
+        sources.get("PHP_WORKERS", Math.max(1, cpus / 2), text -> WorkerRange.parse(text, cpus));
+    return new Pool(
+        workers.min(),
+        workers.max(),
+        sources.get("PHP_WORKERS_IDLE_SECONDS", 30, seconds(1)),
+        sources.get("QUEUE_CAPACITY", workers.min() * 128, atLeast(1)),
+        sources.get("QUEUE_WAIT_TIMEOUT_MS", 1000, millis(0)),
+        sources.get("WORKER_STUCK_SECONDS", 60, seconds(1)),
+        sources.get("DRAIN_TIMEOUT_SECONDS", 25, seconds(0)));
+  }
+
+  private Application application(String defaultRoot, String defaultIniFile) {
+    Path root =
+        sources.optional("DOCUMENT_ROOT", defaultRoot, text -> Parsers.directory(base, text));
+    // With no root to start from, a relative entry file can't be called missing.
+    Function<String, Path> entryParser =
+        text ->
+            root == null && !text.startsWith("/")
+                ? Path.of(text)
+                : Parsers.file(root == null ? base : root, text);
+    Path entry = sources.optional("ENTRY_FILE", "", entryParser);
+    boolean entryIsSet = sources.isSet("ENTRY_FILE");
+    Path workerFile = sources.optional("WORKER_FILE", "", entryIsSet ? Path::of : entryParser);
+    boolean legacy = sources.isSet("WORKER_FILE");
+    if (legacy) {
+      warnings.add(
+          "WORKER_FILE is deprecated: set WORKER_MODE_ENABLED=true and ENTRY_FILE instead");
+    }
+    boolean worker = sources.get("WORKER_MODE_ENABLED", legacy, Parsers::bool);
+    if (worker && !entryIsSet && !legacy) {
+      sources.reject("WORKER_MODE_ENABLED", "needs ENTRY_FILE, the .php file that starts a worker");
+    }
+    Path entryFile = entryIsSet ? entry : workerFile;
+    return new Application(
+        mode(worker, entryIsSet ? "ENTRY_FILE" : "WORKER_FILE", entryFile),
+        root == null ? base : root,
+        entryFile,
+        sources.optional("PHP_INI_FILE", defaultIniFile, text -> Parsers.file(base, text)),
+        sources.optional("PHP_INI_SCAN_DIR", "", text -> text));
+  }
+
+  private Mode mode(boolean worker, String entrySetting, @Nullable Path entryFile) {
+    if (entryFile == null) {
+      return Mode.DIRECT;
+    }
+    if (PhpFiles.isRunnable(entryFile)) {
+      return worker ? Mode.WORKER : Mode.FRONT_CONTROLLER;
+    }
+    if (worker) {
+      sources.reject(entrySetting, "must be a .php file in worker mode");
+    } else if (PhpFiles.isSource(entryFile)) {
+      sources.reject(
+          entrySetting, "PHP source must end in .php to run, and is never sent as a page");
+    }
+    return Mode.SINGLE_PAGE;
+  }
+}

@@ -1,0 +1,166 @@
+package dev.oxphp.config;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.NoSuchElementException;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.eclipse.microprofile.config.Config;
+import org.eclipse.microprofile.config.spi.ConfigSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds each setting's text, parses it, and keeps every mistake so that all are reported at once.
+ *
+ * <p>It walks the sources itself, because {@link Config} knows a setting's two spellings as one
+ * only in the environment, and would let a file's {@code php.workers} beat {@code -DPHP_WORKERS}.
+ */
+final class Sources {
+  private final Config config;
+  private final List<String> profilePrefixes = new ArrayList<>();
+  private final List<EffectiveValue> effective = new ArrayList<>();
+  private final List<String> mistakes = new ArrayList<>();
+
+  Sources(Config config) {
+    this.config = config;
+    config
+        .getOptionalValue(Config.PROFILE, String.class)
+        .ifPresent(profile -> profilePrefixes.add("%" + profile + "."));
+    profilePrefixes.add("");
+    for (ConfigSource source : config.getConfigSources()) {
+      if (source.getPropertyNames().stream().anyMatch(key -> key.indexOf('\0') >= 0)) {
+        mistakes.add(describe(source) + " is saved as UTF-16: save it as UTF-8");
+      }
+    }
+  }
+
+  /**
+   * The parsed value, or null if it is unset or wrong.
+   *
+   * @param fallback the default's text, or empty if there is none
+   * @param parser throws {@link IllegalArgumentException} with what it accepts
+   */
+  <T> @Nullable T optional(String name, String fallback, Function<String, T> parser) {
+    int known = mistakes.size();
+    EffectiveValue value = find(name, fallback);
+    effective.add(value);
+    if (value.value().isEmpty() || mistakes.size() > known) {
+      return null;
+    }
+    try {
+      return parser.apply(value.value());
+    } catch (IllegalArgumentException e) {
+      mistakes.add(value + ": " + e.getMessage());
+      return null;
+    }
+  }
+
+  /** The parsed value. The default stands in for a wrong one, so that reading can go on. */
+  <T> T get(String name, Object fallback, Function<String, T> parser) {
+    T value = optional(name, fallback.toString(), parser);
+    return value != null ? value : parser.apply(fallback.toString());
+  }
+
+  /** Whether a setting that has been read was given a value, right or wrong. */
+  boolean isSet(String name) {
+    return !valueOf(name).source().equals(EffectiveValue.DEFAULT);
+  }
+
+  /** Records a mistake in a setting that has been read. */
+  void reject(String name, String fix) {
+    mistakes.add(valueOf(name) + ": " + fix);
+  }
+
+  EffectiveValue valueOf(String name) {
+    return effective.stream().filter(value -> value.name().equals(name)).findFirst().orElseThrow();
+  }
+
+  List<EffectiveValue> effective() {
+    return List.copyOf(effective);
+  }
+
+  void throwIfMistaken() throws InvalidSettingsException {
+    if (!mistakes.isEmpty()) {
+      throw new InvalidSettingsException(mistakes);
+    }
+  }
+
+  private EffectiveValue find(String name, String fallback) {
+    for (ConfigSource source : config.getConfigSources()) {
+      for (String prefix : profilePrefixes) {
+        EffectiveValue found = findIn(source, prefix, name);
+        if (found != null) {
+          return found;
+        }
+      }
+    }
+    return new EffectiveValue(name, fallback, EffectiveValue.DEFAULT);
+  }
+
+  private @Nullable EffectiveValue findIn(ConfigSource source, String prefix, String name) {
+    // A source need not list its names, so the two proper spellings are always tried.
+    Set<String> keys =
+        new TreeSet<>(
+            List.of(prefix + name, prefix + name.toLowerCase(Locale.ROOT).replace('_', '.')));
+    String wanted = canonical(prefix + name);
+    source.getPropertyNames().stream()
+        .filter(key -> canonical(key).equals(wanted))
+        .forEach(keys::add);
+    EffectiveValue found = null;
+    for (String key : keys) {
+      String raw = source.getValue(key);
+      if (raw == null) {
+        continue;
+      }
+      String text =
+          clean(
+              raw.contains("${")
+                  ? expand(key, new EffectiveValue(name, raw, describe(source)))
+                  : raw);
+      if (text.isEmpty()) {
+        continue;
+      }
+      if (found == null) {
+        found = new EffectiveValue(name, text, describe(source));
+      } else if (!found.value().equals(text)) {
+        mistakes.add(found + ": also set to " + text + " there, as " + key + "; keep one");
+      }
+    }
+    return found;
+  }
+
+  private String expand(String key, EffectiveValue raw) {
+    try {
+      return config.getValue(key, String.class);
+    } catch (NoSuchElementException | IllegalArgumentException e) {
+      mistakes.add(
+          raw
+              + ": ${name} must name a property that is set; write ${name:default} if it may not be");
+      return raw.value();
+    }
+  }
+
+  /** A byte-order mark becomes part of a file's first key. */
+  private static String canonical(String key) {
+    return key.replace("\uFEFF", "")
+        .strip()
+        .toUpperCase(Locale.ROOT)
+        .replace('.', '_')
+        .replace('-', '_');
+  }
+
+  private static String clean(String raw) {
+    return raw.strip().replaceFirst("^([\"'])(.*)\\1$", "$2").strip();
+  }
+
+  /** SmallRye's names for its sources, in the words that a user knows. */
+  private static String describe(ConfigSource source) {
+    return source
+        .getName()
+        .replaceFirst("^EnvConfigSource$", "environment")
+        .replaceFirst("^SysPropConfigSource$", "system property")
+        .replaceFirst("^PropertiesConfigSource\\[source=(?:.*/)?(.+)]$", "$1");
+  }
+}
