@@ -1,0 +1,74 @@
+package dev.oxphp.servlet.http;
+
+import dev.oxphp.engine.exchange.Header;
+import dev.oxphp.engine.exchange.PhpResponse;
+import dev.oxphp.engine.exchange.ResponseBody;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/**
+ * The status and headers that go on the wire. The framing is ours, whatever a script says of it.
+ *
+ * @param headers without {@code Content-Length}
+ * @param contentLength what to declare, or {@link #UNDECLARED}; no more than this may be sent
+ */
+public record ResponseHead(int status, List<Header> headers, long contentLength, boolean hasBody) {
+  public static final long UNDECLARED = -1;
+
+  private static final Pattern TOKEN = Pattern.compile("[!#$%&'*+.^_`|~0-9A-Za-z-]+");
+  private static final Pattern LENGTH = Pattern.compile("\\d{1,18}");
+
+  public static ResponseHead of(PhpResponse response, String method, String requestId) {
+    // A client would take a 1xx as a promise of the real response, and wait for it.
+    int status = response.status() < 200 || response.status() > 999 ? 500 : response.status();
+    List<Header> headers = new ArrayList<>(response.headers().size() + 1);
+    long declared = UNDECLARED;
+    for (Header header : response.headers()) {
+      switch (header.name().toLowerCase(Locale.ROOT)) {
+        case "content-length" ->
+            declared =
+                LENGTH.matcher(header.value()).matches()
+                    ? Long.parseLong(header.value())
+                    : UNDECLARED;
+        case "connection" -> {
+          if (header.value().equalsIgnoreCase("close")) {
+            headers.add(header);
+          }
+        }
+        case "keep-alive",
+            "proxy-connection",
+            "te",
+            "trailer",
+            "transfer-encoding",
+            "upgrade",
+            "x-request-id" -> {}
+        default -> {
+          if (TOKEN.matcher(header.name()).matches()) {
+            headers.add(header);
+          }
+        }
+      }
+    }
+    headers.add(new Header(RequestIds.HEADER, requestId));
+
+    long actual = response.body().length();
+    if (status == 204 || status == 304) {
+      return new ResponseHead(status, headers, UNDECLARED, false);
+    }
+    if (method.equals("HEAD")) {
+      // PHP drops a HEAD request's output, so an empty body says nothing of what GET would send.
+      return new ResponseHead(status, headers, actual > 0 ? actual : declared, false);
+    }
+    if (actual != ResponseBody.STREAMED) {
+      return new ResponseHead(status, headers, actual, actual > 0);
+    }
+    // A download keeps its size. If it then falls short, only a close can tell the client so.
+    if (declared != UNDECLARED
+        && headers.stream().noneMatch(h -> h.name().equalsIgnoreCase("Connection"))) {
+      headers.add(new Header("Connection", "close"));
+    }
+    return new ResponseHead(status, headers, declared, declared != 0);
+  }
+}

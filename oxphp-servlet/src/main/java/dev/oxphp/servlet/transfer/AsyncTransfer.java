@@ -1,0 +1,259 @@
+package dev.oxphp.servlet.transfer;
+
+import dev.oxphp.engine.exchange.PhpRequest;
+import dev.oxphp.engine.exchange.PhpResponse;
+import dev.oxphp.engine.exchange.Responder;
+import dev.oxphp.engine.exchange.ResponseBody;
+import dev.oxphp.engine.log.Log;
+import dev.oxphp.servlet.transfer.ReadyWriter.Progress;
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.ReadListener;
+import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.ServletOutputStream;
+import jakarta.servlet.WriteListener;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Receives and sends without holding a thread while it waits for the client or for PHP.
+ *
+ * <p>Three parties race: container threads that read and write, the PHP worker that announces the
+ * response and each streamed piece, and the container ending the request after an error. The
+ * monitor guards all use of the servlet's streams, and {@code ended} is set under it before the
+ * container may reuse them. Containers call listeners while holding locks of their own, so {@link
+ * AsyncContext} is never called with the monitor held.
+ */
+final class AsyncTransfer implements Responder, WriteListener {
+  private final Reply reply;
+  private final ServletOutputStream output;
+  private final AsyncContext async;
+  private final Executor sendingThread;
+  private final Runnable onEnd;
+
+  private volatile boolean ended;
+  private volatile boolean refused;
+  private volatile @Nullable ReadyWriter writer;
+  private @Nullable Upload upload;
+  private @Nullable PhpResponse response;
+  private boolean waitsForPhp;
+
+  /** Puts the request into asynchronous mode; {@code onEnd} then runs once, whatever happens. */
+  AsyncTransfer(
+      HttpServletRequest request, Reply reply, ServletOutputStream output, Runnable onEnd) {
+    this.reply = reply;
+    this.output = output;
+    this.onEnd = onEnd;
+    async = request.startAsync();
+    // The engine has the deadlines, and always answers.
+    async.setTimeout(0);
+    async.addListener(new AsyncEnd(this::complete, this::onContainerCompleted));
+    sendingThread =
+        reply.isUndertows() ? UndertowResponse.ioThread(reply.response()) : async::start;
+    if (reply.isUndertows()) {
+      UndertowResponse.whenEnded(reply.response(), this::onExchangeEnded);
+    }
+  }
+
+  void run(Upload upload, BiConsumer<PhpRequest, Responder> engine) {
+    synchronized (this) {
+      this.upload = upload;
+    }
+    try {
+      ServletInputStream input = upload.open();
+      if (input == null || upload.readArrived()) {
+        engine.accept(upload.finish(), this);
+      } else {
+        input.setReadListener(new Receiver(input, upload, engine));
+      }
+    } catch (Refusal refusal) {
+      refuse(refusal);
+    }
+  }
+
+  private void refuse(Refusal refusal) {
+    if (!refused) {
+      refused = true;
+      respond(refusal.response());
+    }
+  }
+
+  @Override
+  public void respond(PhpResponse answer) {
+    synchronized (this) {
+      if (ended) {
+        answer.body().close();
+        return;
+      }
+      response = answer;
+    }
+    // Undertow calls a new listener on its own threads. Tomcat would call it on this one, the PHP
+    // worker's, and go on there with the connection's next request.
+    if (reply.isUndertows()) {
+      listen();
+    } else {
+      runOn(sendingThread, this::listen);
+    }
+  }
+
+  @Override
+  public boolean abandoned() {
+    return ended;
+  }
+
+  private void listen() {
+    try {
+      if (!ended) {
+        output.setWriteListener(this);
+      }
+    } catch (RuntimeException e) {
+      onError(e);
+    }
+  }
+
+  private void runOn(Executor thread, Runnable task) {
+    try {
+      if (!ended) {
+        thread.execute(task);
+      }
+    } catch (RuntimeException e) {
+      onError(e);
+    }
+  }
+
+  @Override
+  public void onWritePossible() {
+    ResponseBody body;
+    Progress progress;
+    try {
+      synchronized (this) {
+        if (ended || waitsForPhp) {
+          return;
+        }
+        PhpResponse answer = Objects.requireNonNull(response);
+        body = answer.body();
+        ReadyWriter current =
+            Objects.requireNonNullElseGet(writer, () -> new ReadyWriter(reply, output, answer));
+        writer = current;
+        progress = current.write();
+        waitsForPhp = progress == Progress.WAITS_FOR_PHP;
+      }
+    } catch (IOException | RuntimeException e) {
+      onError(e);
+      return;
+    }
+    if (progress == Progress.WAITS_FOR_PHP) {
+      body.whenReady(() -> runOn(sendingThread, this::resume));
+    } else if (progress == Progress.SENT && refused) {
+      // On completion Undertow reads the rest of the body, which it can't do on its I/O thread.
+      runOn(async::start, this::complete);
+    } else if (progress == Progress.SENT) {
+      complete();
+    }
+  }
+
+  private void resume() {
+    synchronized (this) {
+      waitsForPhp = false;
+    }
+    onWritePossible();
+  }
+
+  @Override
+  public void onError(Throwable error) {
+    Log.debug("A response was not sent in full", "request_id", reply.requestId(), "error", error);
+    complete();
+  }
+
+  private void onContainerCompleted() {
+    if (end()) {
+      onEnd.run();
+    }
+  }
+
+  private void onExchangeEnded() {
+    ReadyWriter current = writer;
+    if (current == null || !current.isClosing()) {
+      runOn(sendingThread, this::complete);
+    }
+  }
+
+  private void complete() {
+    if (end()) {
+      try {
+        async.complete();
+      } catch (IllegalStateException e) {
+        Log.debug("The container ended a request first", "request_id", reply.requestId());
+      } finally {
+        onEnd.run();
+      }
+    }
+  }
+
+  /** Releases all that the request holds; true for the one caller that did. */
+  private boolean end() {
+    PhpResponse sent;
+    synchronized (this) {
+      if (ended) {
+        return false;
+      }
+      ended = true;
+      sent = response;
+      if (upload != null) {
+        upload.close();
+      }
+    }
+    if (sent != null) {
+      sent.body().close();
+    }
+    return true;
+  }
+
+  private final class Receiver implements ReadListener {
+    private final ServletInputStream input;
+    private final Upload receiving;
+    private final BiConsumer<PhpRequest, Responder> engine;
+    private volatile boolean submitted;
+
+    Receiver(ServletInputStream input, Upload receiving, BiConsumer<PhpRequest, Responder> engine) {
+      this.input = input;
+      this.receiving = receiving;
+      this.engine = engine;
+    }
+
+    @Override
+    public void onDataAvailable() {
+      try {
+        while (!ended && !refused && input.isReady() && receiving.read()) {}
+      } catch (Refusal refusal) {
+        refuse(refusal);
+      }
+    }
+
+    @Override
+    public void onAllDataRead() {
+      if (ended || refused || submitted) {
+        return;
+      }
+      try {
+        PhpRequest request = receiving.finish();
+        submitted = true;
+        engine.accept(request, AsyncTransfer.this);
+      } catch (Refusal refusal) {
+        refuse(refusal);
+      }
+    }
+
+    @Override
+    public void onError(Throwable error) {
+      if (submitted) {
+        AsyncTransfer.this.onError(error);
+      } else {
+        refuse(Refusal.unreadable(error));
+      }
+    }
+  }
+}

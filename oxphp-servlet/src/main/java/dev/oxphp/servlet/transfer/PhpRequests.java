@@ -1,0 +1,90 @@
+package dev.oxphp.servlet.transfer;
+
+import dev.oxphp.engine.exchange.Connection;
+import dev.oxphp.engine.exchange.Header;
+import dev.oxphp.engine.exchange.Login;
+import dev.oxphp.engine.exchange.PhpRequest;
+import dev.oxphp.engine.exchange.Script;
+import dev.oxphp.engine.exchange.Spool;
+import dev.oxphp.servlet.http.WireText;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.ArrayList;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Copies what PHP may know of a servlet request, so that no worker ever touches that request. */
+final class PhpRequests {
+  private PhpRequests() {}
+
+  /** The request with a body that is still empty. */
+  static PhpRequest copy(HttpServletRequest request, String id, Target target, Script script) {
+    String user = request.getRemoteUser();
+    return new PhpRequest(
+        id,
+        request.getMethod(),
+        target.uri(),
+        Objects.requireNonNullElse(target.query(), ""),
+        script,
+        new Connection(
+            request.getProtocol(),
+            request.isSecure(),
+            request.getServerName(),
+            address(request.getLocalAddr()),
+            request.getServerPort(),
+            address(request.getRemoteAddr()),
+            request.getRemotePort()),
+        user == null
+            ? null
+            : new Login(user, Objects.requireNonNullElse(request.getAuthType(), "")),
+        headers(request),
+        new Spool());
+  }
+
+  /** The same request with a {@code Content-Length} that fits the body that it has now. */
+  static PhpRequest withTrueLength(PhpRequest request) {
+    List<Header> headers = new ArrayList<>(request.headers());
+    headers.removeIf(header -> header.name().equalsIgnoreCase("Content-Length"));
+    headers.add(new Header("Content-Length", Long.toString(request.body().length())));
+    return new PhpRequest(
+        request.id(),
+        request.method(),
+        request.uri(),
+        request.query(),
+        request.script(),
+        request.connection(),
+        request.login(),
+        headers,
+        request.body());
+  }
+
+  private static List<Header> headers(HttpServletRequest request) {
+    List<Header> headers = new ArrayList<>();
+    for (Enumeration<String> names = request.getHeaderNames(); names.hasMoreElements(); ) {
+      String name = names.nextElement();
+      for (Enumeration<String> values = request.getHeaders(name); values.hasMoreElements(); ) {
+        headers.add(new Header(name, WireText.ofHeader(values.nextElement())));
+      }
+    }
+    // HTTP/2 has :authority instead, and not every container turns that into a header.
+    if (!request.getProtocol().startsWith("HTTP/1") && request.getHeader("Host") == null) {
+      int port = request.getServerPort();
+      boolean usual = port == (request.isSecure() ? 443 : 80);
+      headers.add(new Header("Host", request.getServerName() + (usual ? "" : ":" + port)));
+    }
+    return headers;
+  }
+
+  /** Applications compare with {@code ::1}; Java spells the zeros out, and Jetty adds brackets. */
+  static String address(@Nullable String address) {
+    if (address == null || address.indexOf(':') < 0) {
+      return Objects.requireNonNullElse(address, "");
+    }
+    String plain = address.replaceAll("[\\[\\]]|%.*", "");
+    for (int zeros = 8; zeros > 1 && !plain.contains("::"); zeros--) {
+      plain = plain.replaceFirst("(^|:)0(:0){" + (zeros - 1) + "}(:|$)", "::");
+    }
+    return plain;
+  }
+}

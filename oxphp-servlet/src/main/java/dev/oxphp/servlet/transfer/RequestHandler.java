@@ -1,0 +1,141 @@
+package dev.oxphp.servlet.transfer;
+
+import dev.oxphp.config.Settings;
+import dev.oxphp.engine.exchange.Header;
+import dev.oxphp.engine.exchange.PhpRequest;
+import dev.oxphp.engine.exchange.PhpResponse;
+import dev.oxphp.engine.exchange.Responder;
+import dev.oxphp.servlet.files.StaticFiles;
+import dev.oxphp.servlet.http.PlainResponses;
+import dev.oxphp.servlet.http.RequestIds;
+import dev.oxphp.servlet.routing.HiddenPaths;
+import dev.oxphp.servlet.routing.Route;
+import dev.oxphp.servlet.routing.Router;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.ServletOutputStream;
+import jakarta.servlet.ServletRequestWrapper;
+import jakarta.servlet.ServletResponseWrapper;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Routes each request, and chooses how it travels. */
+public final class RequestHandler {
+  /** A response of this size fits any container's buffer, so writing it waits for no client. */
+  private static final int SMALL_BYTES = 8 << 10;
+
+  private final Router router;
+  private final StaticFiles files;
+  private final long maxBodyBytes;
+  private final BiConsumer<PhpRequest, Responder> engine;
+  private final InFlight inFlight;
+
+  public RequestHandler(
+      Settings settings,
+      StaticFiles files,
+      BiConsumer<PhpRequest, Responder> engine,
+      InFlight inFlight) {
+    this.router = new Router(settings.application());
+    this.files = files;
+    this.maxBodyBytes = settings.maxRequestBodyBytes();
+    this.engine = engine;
+    this.inFlight = inFlight;
+  }
+
+  public void handle(HttpServletRequest request, HttpServletResponse response) throws IOException {
+    String id = RequestIds.choose(request.getHeader(RequestIds.HEADER));
+    Reply reply = new Reply(response, request.getDispatcherType(), request.getMethod(), id);
+    boolean admitted = inFlight.enter();
+    try {
+      if (admitted) {
+        serve(request, reply);
+      } else {
+        send(
+            request,
+            reply,
+            PlainResponses.text(503, "Service Unavailable", new Header("Retry-After", "1")));
+      }
+    } finally {
+      inFlight.leave();
+    }
+  }
+
+  private void serve(HttpServletRequest request, Reply reply) throws IOException {
+    Target target = Target.of(request);
+    Route route =
+        reply.dispatch() == DispatcherType.REQUEST && HiddenPaths.matchesRaw(target.rawPath())
+            ? new Route.NotFound()
+            : router.route(target.prefix(), target.path());
+    if (route instanceof Route.Php php) {
+
+      Upload upload =
+          new Upload(
+              request,
+              PhpRequests.copy(request, reply.requestId(), target, php.script()),
+              maxBodyBytes);
+      AsyncTransfer transfer = startAsync(request, reply);
+      if (transfer != null) {
+        transfer.run(upload, engine);
+      } else {
+        new BlockingTransfer(reply).run(upload, engine);
+      }
+    } else if (route instanceof Route.Static file) {
+      send(request, reply, staticFile(request, file));
+    } else if (route instanceof Route.AddSlash) {
+      send(
+          request,
+          reply,
+          PlainResponses.text(
+              301, "Moved Permanently", new Header("Location", target.uriWithSlash())));
+    } else {
+      send(request, reply, PlainResponses.notFound());
+    }
+  }
+
+  private PhpResponse staticFile(HttpServletRequest request, Route.Static file) {
+    // The client's method was meant for the servlet that dispatched here, and so were its
+    // conditions, unless this file is the whole answer.
+    return switch (request.getDispatcherType()) {
+      case REQUEST -> files.respond(file, request.getMethod(), request::getHeader);
+      case FORWARD, ASYNC -> files.respond(file, "GET", request::getHeader);
+      case INCLUDE, ERROR -> files.respond(file, "GET", name -> null);
+    };
+  }
+
+  private void send(HttpServletRequest request, Reply reply, PhpResponse response)
+      throws IOException {
+    AsyncTransfer transfer =
+        response.body().length() > SMALL_BYTES ? startAsync(request, reply) : null;
+    if (transfer != null) {
+      transfer.respond(response);
+    } else {
+      new BlockingTransfer(reply).send(response);
+    }
+  }
+
+  /**
+   * Null if the request must block. Whoever dispatched here or wrapped the request or response
+   * expects the response to be there on return, and few wrappers pass a listener on.
+   */
+  private @Nullable AsyncTransfer startAsync(HttpServletRequest request, Reply reply)
+      throws IOException {
+    if (reply.dispatch() != DispatcherType.REQUEST
+        || !request.isAsyncSupported()
+        || request.isAsyncStarted()
+        || request instanceof ServletRequestWrapper
+        || reply.response() instanceof ServletResponseWrapper) {
+      return null;
+    }
+    ServletOutputStream output;
+    try {
+      output = reply.response().getOutputStream();
+    } catch (IllegalStateException e) {
+      return null; // A filter took the writer.
+    }
+    AsyncTransfer transfer = new AsyncTransfer(request, reply, output, inFlight::leave);
+    inFlight.enter();
+    return transfer;
+  }
+}

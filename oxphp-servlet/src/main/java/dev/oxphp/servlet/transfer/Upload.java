@@ -1,0 +1,136 @@
+package dev.oxphp.servlet.transfer;
+
+import dev.oxphp.engine.exchange.PhpRequest;
+import dev.oxphp.engine.exchange.Spool;
+import dev.oxphp.engine.log.Log;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A request whose body is being received. One container thread at a time works on it. */
+final class Upload implements AutoCloseable {
+  static final int BUFFER_BYTES = 16 << 10;
+
+  private static final byte[] NO_BUFFER = {};
+
+  private final HttpServletRequest source;
+  private final PhpRequest request;
+  private final long limitBytes;
+  private final long declaredBytes;
+  private final boolean expected;
+  private @Nullable ServletInputStream input;
+  private byte[] buffer = NO_BUFFER;
+  private boolean handedOver;
+
+  Upload(HttpServletRequest source, PhpRequest request, long limitBytes) {
+    this.source = source;
+    this.request = request;
+    this.limitBytes = limitBytes;
+    this.declaredBytes = source.getContentLengthLong();
+    this.expected =
+        declaredBytes >= 0
+            ? declaredBytes > 0
+            : source.getHeader("Transfer-Encoding") != null
+                || !source.getProtocol().startsWith("HTTP/1");
+  }
+
+  /** The stream to read from, or null if nothing is to be read. */
+  @Nullable ServletInputStream open() throws Refusal {
+    if (declaredBytes > limitBytes) {
+      throw Refusal.tooLarge(limitBytes);
+    }
+    if (expected) {
+      try {
+        input = source.getInputStream();
+        buffer =
+            new byte
+                [declaredBytes < 0 ? BUFFER_BYTES : (int) Math.min(BUFFER_BYTES, declaredBytes)];
+      } catch (IllegalStateException e) {
+        return null; // A filter took getReader(), and finish() deals with what it consumed.
+      } catch (IOException e) {
+        throw Refusal.unreadable(e);
+      }
+    }
+    return input;
+  }
+
+  /** Takes what has arrived already, without waiting, and tells whether that was all. */
+  boolean readArrived() throws Refusal {
+    ServletInputStream stream = Objects.requireNonNull(input);
+    try {
+      while (request.body().length() < declaredBytes && stream.available() > 0 && read()) {}
+    } catch (IOException e) {
+      throw Refusal.unreadable(e);
+    }
+    return request.body().length() == declaredBytes || stream.isFinished();
+  }
+
+  /** Reads once; false at the end of the body. */
+  boolean read() throws Refusal {
+    int count;
+    try {
+      count = Objects.requireNonNull(input).read(buffer);
+    } catch (IOException e) {
+      throw Refusal.unreadable(e);
+    }
+    if (count < 0) {
+      return false;
+    }
+    if (request.body().length() + count > limitBytes) {
+      throw Refusal.tooLarge(limitBytes);
+    }
+    try {
+      request.body().append(ByteBuffer.wrap(buffer, 0, count));
+    } catch (IOException e) {
+      throw Refusal.notStored(request.id(), e);
+    }
+    return true;
+  }
+
+  /** Ends the reading and gives the request, whose body now belongs to the caller. */
+  PhpRequest finish() throws Refusal {
+    Spool body = request.body();
+    boolean consumed = expected && body.length() == 0;
+    if (consumed) {
+      try {
+        new ConsumedForm(source, body).rebuild();
+      } catch (IOException e) {
+        throw Refusal.notStored(request.id(), e);
+      }
+    }
+    boolean rebuilt = consumed && body.length() > 0;
+    // A fragment or an error page is still of use after its caller has read the body.
+    boolean secondary =
+        consumed
+            && (source.getDispatcherType() == DispatcherType.INCLUDE
+                || source.getDispatcherType() == DispatcherType.ERROR);
+    if (body.length() < declaredBytes && !rebuilt && !secondary) {
+      Log.warn(
+          "A request body was cut short, or a filter or servlet read it before PHP",
+          "request_id",
+          request.id(),
+          "declared_bytes",
+          declaredBytes,
+          "received_bytes",
+          body.length());
+      throw Refusal.incomplete();
+    }
+    if (declaredBytes < 0 && body.length() > limitBytes) {
+      throw Refusal.tooLarge(limitBytes);
+    }
+    handedOver = true;
+    return rebuilt || secondary ? PhpRequests.withTrueLength(request) : request;
+  }
+
+  /** Discards the body, unless {@link #finish} has given it away. */
+  @Override
+  public void close() {
+    if (!handedOver) {
+      request.body().close();
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/**
+ * Carries one request from the container to the engine, and its response back. Container threads do
+ * all reading and writing; a PHP worker enters only to say that there is something to send.
+ */
+package dev.oxphp.servlet.transfer;

@@ -1,0 +1,56 @@
+package dev.oxphp.standalone;
+
+import dev.oxphp.config.InvalidSettingsException;
+import dev.oxphp.config.SettingsReader;
+import dev.oxphp.config.StandaloneSettings;
+import dev.oxphp.engine.StartupException;
+import dev.oxphp.engine.log.Log;
+import jakarta.servlet.ServletException;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.eclipse.microprofile.config.ConfigProvider;
+import org.jboss.weld.environment.se.Weld;
+import org.jboss.weld.environment.se.WeldContainer;
+
+/** Serves until the JVM is told to end, and then drains. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    // Read once, when the first logger is made.
+    System.setProperty("java.util.logging.manager", LastingLogManager.class.getName());
+    System.setProperty("org.jboss.logging.provider", "jdk");
+    JsonLines.install(System.out);
+    if (arguments.length > 0) {
+      fail(
+          "oxphp.jar takes no arguments: give settings in the environment, or as -D options before -jar");
+    }
+    try {
+      serve(SettingsReader.forStandalone(ConfigProvider.getConfig(), Path.of("")));
+    } catch (InvalidSettingsException | StartupException | IOException e) {
+      fail(String.valueOf(e.getMessage()));
+    } catch (ServletException | RuntimeException | LinkageError e) {
+      Logger.getLogger(Main.class.getName()).log(Level.SEVERE, "OxPHP can't start", e);
+      System.exit(1);
+    }
+  }
+
+  private static void serve(StandaloneSettings settings)
+      throws StartupException, IOException, ServletException {
+    JsonLines.setLevel(settings.logLevel());
+    WeldContainer beans = new Weld().addBeanClass(WebServer.class).skipShutdownHook().initialize();
+    // Weld's own hook would do the same, but announces itself in a line that is not JSON.
+    Runtime.getRuntime().addShutdownHook(new Thread(beans::close, "oxphp-shutdown"));
+    URI url =
+        beans.select(WebServer.class).get().start(settings.settings(), settings.listenAddress());
+    Log.info("Listening", "url", url);
+  }
+
+  private static void fail(String cause) {
+    Log.error("OxPHP can't start. " + cause);
+    System.exit(1);
+  }
+}

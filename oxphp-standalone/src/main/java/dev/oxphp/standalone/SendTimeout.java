@@ -1,0 +1,71 @@
+package dev.oxphp.standalone;
+
+import io.undertow.server.HttpHandler;
+import io.undertow.server.HttpServerExchange;
+import io.undertow.util.WorkerUtils;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.xnio.IoUtils;
+import org.xnio.XnioExecutor;
+import org.xnio.conduits.AbstractStreamSinkConduit;
+import org.xnio.conduits.StreamSinkConduit;
+
+/**
+ * Closes the connection of a client that takes no byte of a waiting response for a whole period.
+ * Undertow's own write timeout also closes a stream that merely had nothing to say for that long.
+ */
+final class SendTimeout extends AbstractStreamSinkConduit<StreamSinkConduit> {
+  private final HttpServerExchange exchange;
+  private final long periodMillis;
+  private XnioExecutor.@Nullable Key timer;
+
+  private SendTimeout(StreamSinkConduit next, HttpServerExchange exchange, long periodMillis) {
+    super(next);
+    this.exchange = exchange;
+    this.periodMillis = periodMillis;
+  }
+
+  static HttpHandler around(HttpHandler next, long periodMillis) {
+    return exchange -> {
+      exchange.addResponseWrapper(
+          (conduit, same) -> new SendTimeout(conduit.create(), exchange, periodMillis));
+      next.handleRequest(exchange);
+    };
+  }
+
+  /** Called when the socket is full. */
+  @Override
+  public synchronized void resumeWrites() {
+    super.resumeWrites();
+    if (timer == null) {
+      watch();
+    }
+  }
+
+  @Override
+  public synchronized void suspendWrites() {
+    super.suspendWrites();
+    if (timer != null) {
+      timer.remove();
+      timer = null;
+    }
+  }
+
+  private synchronized void watch() {
+    long sent = exchange.getResponseBytesSent();
+    timer =
+        WorkerUtils.executeAfter(
+            exchange.getIoThread(), () -> check(sent), periodMillis, TimeUnit.MILLISECONDS);
+  }
+
+  private void check(long sentBefore) {
+    if (exchange.isResponseComplete()) {
+      return;
+    }
+    if (exchange.getResponseBytesSent() > sentBefore) {
+      watch();
+    } else {
+      IoUtils.safeClose(exchange.getConnection());
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.oxphp.standalone;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.undertow.Undertow;
+import io.undertow.server.HttpHandler;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(30)
+class SendTimeoutTest {
+  private static final int PERIOD_MILLIS = 100;
+
+  private Undertow server;
+
+  private Socket request(HttpHandler handler) throws IOException {
+    server =
+        Undertow.builder()
+            .addHttpListener(0, "127.0.0.1", SendTimeout.around(handler, PERIOD_MILLIS))
+            .build();
+    server.start();
+    Socket socket =
+        new Socket(
+            "127.0.0.1",
+            ((InetSocketAddress) server.getListenerInfo().get(0).getAddress()).getPort());
+    socket.getOutputStream().write("GET / HTTP/1.0\r\n\r\n".getBytes(UTF_8));
+    return socket;
+  }
+
+  @AfterEach
+  void stop() {
+    server.stop();
+  }
+
+  @Test
+  void aClientThatStopsReadingIsDropped() throws Exception {
+    int length = 32 << 20;
+    CountDownLatch closed = new CountDownLatch(1);
+    try (Socket socket =
+        request(
+            exchange -> {
+              exchange.getConnection().addCloseListener(connection -> closed.countDown());
+              exchange.getResponseSender().send(ByteBuffer.allocate(length));
+            })) {
+      closed.await();
+      assertThat(socket.getInputStream().readAllBytes().length).isLessThan(length);
+    }
+  }
+
+  @Test
+  void aStreamMayStayQuietForLonger() throws Exception {
+    try (Socket socket =
+        request(
+            exchange ->
+                exchange.dispatch(
+                    same -> {
+                      exchange.startBlocking();
+                      exchange.getOutputStream().write('a');
+                      exchange.getOutputStream().flush();
+                      Thread.sleep(4 * PERIOD_MILLIS);
+                      exchange.getOutputStream().write('b');
+                    }))) {
+      assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8)).endsWith("ab");
+    }
+  }
+}
