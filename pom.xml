@@ -12,6 +12,10 @@
   <modules>
     <module>oxphp-config</module>
     <module>oxphp-engine</module>
+    <module>oxphp-servlet</module>
+    <module>oxphp-war</module>
+    <module>oxphp-standalone</module>
+    <module>oxphp-it</module>
   </modules>
 
   <properties>

@@ -27,11 +27,15 @@ final class Parsers {
   }
 
   static Function<String, Integer> atLeast(int least) {
+    return between(least, Integer.MAX_VALUE);
+  }
+
+  static Function<String, Integer> between(int least, int most) {
     return text -> {
       long value = text.matches("\\d{1,10}") ? Long.parseLong(text) : -1;
-      if (value < least || value > Integer.MAX_VALUE) {
+      if (value < least || value > most) {
         throw new IllegalArgumentException(
-            "must be a whole number from " + least + " to " + Integer.MAX_VALUE + ", with no unit");
+            "must be a whole number from " + least + " to " + most + ", with no unit");
       }
       return (int) value;
     };

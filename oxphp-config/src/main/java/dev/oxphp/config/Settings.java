@@ -11,5 +11,6 @@ public record Settings(
     Application application,
     Pool pool,
     Recycling recycling,
+    Overlap overlap,
     long maxRequestBodyBytes,
     List<String> warnings) {}

@@ -1,6 +1,7 @@
 package dev.oxphp.config;
 
 import static dev.oxphp.config.Parsers.atLeast;
+import static dev.oxphp.config.Parsers.between;
 import static dev.oxphp.config.Parsers.mebibytes;
 import static dev.oxphp.config.Parsers.millis;
 import static dev.oxphp.config.Parsers.seconds;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** Declares every setting: its name, its default and its parser stand in one call. */
 public final class SettingsReader {
   private static final String SYSTEM_DOCUMENT_ROOT = "/var/www/html/public";
+
+  /** Each fiber maps a stack, and Linux allows a process 65,530 mappings. */
+  private static final int MOST_FIBERS = 16_384;
 
   private final Sources sources;
   private final Path base;
@@ -58,8 +62,16 @@ public final class SettingsReader {
         new Recycling(
             sources.get("WORKER_MAX_MEMORY_MIB", 0, mebibytes(0)),
             sources.get("WORKER_MAX_REQUESTS", 0, atLeast(0))),
+        overlap(),
         sources.get("MAX_REQUEST_BODY_MIB", 128, mebibytes(1)),
         List.copyOf(warnings));
+  }
+
+  private Overlap overlap() {
+    return new Overlap(
+        sources.get("WORKER_MAX_FIBERS", 256, between(1, MOST_FIBERS)),
+        sources.get("WORKER_RECYCLE_GRACE_SECONDS", 0, seconds(0)),
+        sources.get("RUNTIME_HOOKS", "off", text -> RuntimeHook.parse(text, warnings::add)));
   }
 
   private Pool pool() {

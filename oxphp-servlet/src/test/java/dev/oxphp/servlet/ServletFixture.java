@@ -2,12 +2,10 @@ package dev.oxphp.servlet;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
-import dev.oxphp.config.Application;
-import dev.oxphp.config.Mode;
-import dev.oxphp.config.Pool;
-import dev.oxphp.config.Recycling;
 import dev.oxphp.config.Settings;
+import dev.oxphp.config.SettingsReader;
 import dev.oxphp.engine.exchange.Header;
 import dev.oxphp.engine.exchange.PhpRequest;
 import dev.oxphp.engine.exchange.PhpResponse;
@@ -15,6 +13,7 @@ import dev.oxphp.engine.exchange.Responder;
 import dev.oxphp.engine.exchange.ResponseBody;
 import dev.oxphp.engine.exchange.Spool;
 import dev.oxphp.servlet.deployment.PhpApplication;
+import io.smallrye.config.SmallRyeConfigBuilder;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -31,7 +30,6 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
@@ -41,6 +39,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.eclipse.microprofile.config.Config;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
@@ -122,16 +121,19 @@ abstract class ServletFixture {
     return new String(bytes, ISO_8859_1);
   }
 
+  private static Settings settings() {
+    Config config =
+        new SmallRyeConfigBuilder()
+            .withDefaultValue("DOCUMENT_ROOT", ".")
+            .withDefaultValue("ENTRY_FILE", "index.php")
+            .withDefaultValue("DRAIN_TIMEOUT_SECONDS", "120")
+            .withDefaultValue("MAX_REQUEST_BODY_MIB", Integer.toString(LIMIT_BYTES >> 20))
+            .build();
+    return assertDoesNotThrow(() -> SettingsReader.forWar(config, home));
+  }
+
   private static void setUp(ServletContext context) {
-    Duration minutes = Duration.ofMinutes(2);
-    Settings settings =
-        new Settings(
-            new Application(Mode.FRONT_CONTROLLER, home, home.resolve("index.php"), null, null),
-            new Pool(1, 1, minutes, 1, minutes, minutes, minutes),
-            new Recycling(0, 0),
-            LIMIT_BYTES,
-            List.of());
-    application = PhpApplication.install(context, settings, ServletFixture::submit, () -> {});
+    application = PhpApplication.install(context, settings(), ServletFixture::submit, () -> {});
     for (String prefix : List.of("", "/blocking")) {
       ServletRegistration.Dynamic servlet = context.addServlet("php" + prefix, PhpServlet.class);
       servlet.setAsyncSupported(prefix.isEmpty());

@@ -12,4 +12,7 @@ public interface Responder {
   default boolean abandoned() {
     return false;
   }
+
+  /** Asks for the connection to be dropped, because its client has stopped reading a stream. */
+  default void abort() {}
 }

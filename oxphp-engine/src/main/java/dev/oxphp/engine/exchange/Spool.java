@@ -26,6 +26,14 @@ public final class Spool implements AutoCloseable {
   private @Nullable FileChannel file;
   private long length;
 
+  /** A spool in memory that takes over the array. */
+  public static Spool of(byte[] bytes) {
+    Spool spool = new Spool();
+    spool.memory = bytes;
+    spool.length = bytes.length;
+    return spool;
+  }
+
   public long length() {
     return length;
   }

@@ -1,0 +1,70 @@
+package dev.oxphp.engine;
+
+import dev.oxphp.config.Settings;
+import dev.oxphp.engine.exchange.PhpRequest;
+import dev.oxphp.engine.exchange.Responder;
+import dev.oxphp.engine.pool.Job;
+import dev.oxphp.engine.pool.WorkerPool;
+import dev.oxphp.engine.runtime.PhpRuntime;
+import dev.oxphp.engine.worker.WorkerThreads;
+import java.time.Duration;
+
+/** One application's pool of PHP workers. A JVM may have several, which share one PHP. */
+public final class Engine implements AutoCloseable {
+  /** How long cancelled requests and the teardown code get after the drain's deadline. */
+  private static final Duration LAST_WORDS = Duration.ofSeconds(5);
+
+  private final WorkerPool pool;
+  private final WorkerThreads threads;
+  private final Supervisor supervisor;
+  private final Duration drainTimeout;
+
+  private Engine(Settings settings, PhpRuntime runtime) {
+    threads = new WorkerThreads(settings, runtime);
+    pool = new WorkerPool(settings.pool(), System::nanoTime, threads::launch);
+    supervisor = new Supervisor(pool, threads);
+    drainTimeout = settings.pool().drainTimeout();
+  }
+
+  /** Returns when every worker has booted. */
+  public static Engine start(Settings settings) throws StartupException {
+    Engine engine = new Engine(settings, PhpRuntime.start(settings.application()));
+    engine.supervisor.start();
+    String failure = engine.pool.start().join().orElse(null);
+    if (failure != null) {
+      engine.stop(Duration.ZERO);
+      throw new StartupException(failure);
+    }
+    return engine;
+  }
+
+  /**
+   * Never blocks, and always answers exactly once, with a refusal if need be. Closes the request's
+   * body when it is no longer needed.
+   */
+  public void submit(PhpRequest request, Responder responder) {
+    pool.submit(new Job(request, responder));
+  }
+
+  /**
+   * Refuses new requests, gives the others the drain timeout, and waits for the teardown code. Any
+   * thread may call this, and more than once.
+   */
+  @Override
+  public void close() {
+    stop(drainTimeout);
+  }
+
+  private synchronized void stop(Duration timeout) {
+    threads.drain(timeout);
+    pool.drain();
+    if (!threads.awaitEnd(timeout)) {
+      pool.refuseQueued();
+      if (!threads.awaitEnd(LAST_WORDS)) {
+        threads.abandon();
+      }
+    }
+    pool.refuseQueued();
+    supervisor.stop();
+  }
+}

@@ -1,0 +1,50 @@
+package dev.oxphp.engine.pool;
+
+import dev.oxphp.engine.exchange.PhpRequest;
+import dev.oxphp.engine.exchange.PhpResponse;
+import dev.oxphp.engine.exchange.Responder;
+import dev.oxphp.engine.log.Log;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** A submitted request, and the right to answer it, which only the first taker gets. */
+public final class Job {
+  private final PhpRequest request;
+  private final Responder responder;
+  private final AtomicBoolean answered = new AtomicBoolean();
+
+  /** On the pool's {@link WaitClock}. */
+  long queuedAtNanos;
+
+  public Job(PhpRequest request, Responder responder) {
+    this.request = request;
+    this.responder = responder;
+  }
+
+  public PhpRequest request() {
+    return request;
+  }
+
+  public Responder responder() {
+    return responder;
+  }
+
+  /** Drops the response if another came first. */
+  public void answer(PhpResponse response) {
+    if (answered.getAndSet(true)) {
+      response.body().close();
+      return;
+    }
+    try {
+      responder.respond(response);
+    } catch (RuntimeException e) {
+      response.body().close();
+      Log.error("The server could not take a response", "request_id", request.id(), "error", e);
+    }
+  }
+
+  /** For a request that no worker will run. */
+  public void refuse(Refusal refusal) {
+    request.body().close();
+    answer(refusal.response());
+  }
+}

@@ -1,0 +1,106 @@
+package dev.oxphp.engine.pool;
+
+import dev.oxphp.config.Pool;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The pool's workers, and when one is added. The pool's lock guards it. */
+final class Roster {
+  /** How long a replacement waits for the teardown code of the worker before it. */
+  private static final Duration HANDOVER = Duration.ofSeconds(1);
+
+  private static final Duration FIRST_BACK_OFF = Duration.ofMillis(100);
+  private static final Duration LONGEST_BACK_OFF = Duration.ofSeconds(5);
+
+  private final Pool settings;
+  private final List<Worker> workers = new ArrayList<>();
+
+  /** Zero unless the last bootstrap failed. */
+  private long backOffNanos;
+
+  private long failedAtNanos;
+
+  Roster(Pool settings) {
+    this.settings = settings;
+  }
+
+  List<Worker> all() {
+    return workers;
+  }
+
+  int count(Predicate<Worker> test) {
+    int count = 0;
+    for (Worker worker : workers) {
+      count += test.test(worker) ? 1 : 0;
+    }
+    return count;
+  }
+
+  int serving() {
+    return count(worker -> worker.state().isServing());
+  }
+
+  int booting() {
+    return count(worker -> worker.state() == WorkerState.BOOTING);
+  }
+
+  /** Whether requests are waiting only for new workers to boot. */
+  boolean allBooting() {
+    return count(worker -> worker.state().isServing() && !worker.isOutdated()) == 0
+        && count(worker -> worker.holdsSlot && !worker.state().isServing()) > 0;
+  }
+
+  boolean isDown() {
+    return backOffNanos > 0 && serving() == 0;
+  }
+
+  void bootSucceeded() {
+    backOffNanos = 0;
+  }
+
+  void bootFailed(long nowNanos) {
+    failedAtNanos = nowNanos;
+    backOffNanos =
+        Math.min(LONGEST_BACK_OFF.toNanos(), Math.max(FIRST_BACK_OFF.toNanos(), 2 * backOffNanos));
+  }
+
+  void releaseOverdueSlots(long nowNanos) {
+    for (Worker worker : workers) {
+      if (worker.state() == WorkerState.LEAVING
+          && nowNanos - worker.sinceNanos >= HANDOVER.toNanos()) {
+        worker.holdsSlot = false;
+      }
+    }
+  }
+
+  /**
+   * Adds a worker if one is needed. Workers that are slow to leave may be as many again as the pool.
+   *
+   * @param wanted how many there should be even with nothing queued
+   */
+  @Nullable Worker recruit(int wanted, int queued, long nowNanos) {
+    int slotsHeld = count(worker -> worker.holdsSlot);
+    boolean needed = slotsHeld < wanted || queued > booting();
+    if (!needed
+        || slotsHeld >= settings.maxWorkers()
+        || workers.size() >= 2 * settings.maxWorkers()
+        || (backOffNanos > 0 && nowNanos - failedAtNanos < backOffNanos)) {
+      return null;
+    }
+    Worker worker = new Worker(freeSlot());
+    workers.add(worker);
+    return worker;
+  }
+
+  private int freeSlot() {
+    for (int slot = 0; ; slot++) {
+      int candidate = slot;
+      if (count(worker -> worker.holdsSlot && worker.id() == candidate) == 0) {
+        return slot;
+      }
+    }
+  }
+}

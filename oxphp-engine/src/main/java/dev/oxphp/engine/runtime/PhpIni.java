@@ -1,0 +1,60 @@
+package dev.oxphp.engine.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.oxphp.config.Application;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.Map;
+import java.util.Objects;
+
+/** The ini settings that PHP starts with. */
+record PhpIni(Application application) {
+  /** What php.ini is read over. */
+  private static final Map<String, String> DEFAULTS =
+      Map.ofEntries(
+          Map.entry("display_errors", "0"),
+          Map.entry("display_startup_errors", "0"),
+          Map.entry("log_errors", "1"),
+          Map.entry("expose_php", "0"),
+          Map.entry("register_argc_argv", "0"),
+          Map.entry("request_order", "GP"),
+          Map.entry("short_open_tag", "0"),
+          Map.entry("zend.assertions", "-1"),
+          Map.entry("zend.exception_ignore_args", "1"),
+          Map.entry("fiber.stack_size", "8M"),
+          Map.entry("opcache.memory_consumption", "256"),
+          Map.entry("opcache.interned_strings_buffer", "16"),
+          Map.entry("opcache.max_accelerated_files", "20000"),
+          Map.entry("opcache.jit", "tracing"),
+          Map.entry("opcache.jit_buffer_size", "64M"));
+
+  /** Equal for settings that give the same PHP. A WAR's php.ini moves with each deployment. */
+  String fingerprint() throws IOException {
+    MessageDigest digest = RuntimeFiles.sha256();
+    Path file = application.iniFile();
+    digest.update(file == null ? new byte[0] : Files.readAllBytes(file));
+    digest.update(("\0" + scanFolder()).getBytes(UTF_8));
+    return RuntimeFiles.shortHex(digest);
+  }
+
+  /** The argument of {@code oxphp_start()}. */
+  ByteBuffer frame(Path runtimeFolder) {
+    ByteBuffer frame = ByteBuffer.allocate(64 << 10);
+    FrameWriter writer = new FrameWriter(frame);
+    // With no file of ours, PHP must not find one of the machine's.
+    writer.text(Objects.toString(application.iniFile(), "/nonexistent"));
+    writer.text(scanFolder());
+    writer.text("zend_extension=\"" + runtimeFolder.resolve("opcache.so") + "\"\n");
+    writer.text("extension_dir").text(runtimeFolder.toString());
+    DEFAULTS.forEach((name, value) -> writer.text(name).text(value));
+    return frame;
+  }
+
+  private String scanFolder() {
+    return Objects.toString(application.iniScanDir(), "");
+  }
+}

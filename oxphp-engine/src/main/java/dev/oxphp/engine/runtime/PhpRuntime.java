@@ -1,0 +1,95 @@
+package dev.oxphp.engine.runtime;
+
+import dev.oxphp.config.Application;
+import dev.oxphp.engine.StartupException;
+import dev.oxphp.engine.log.Log;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+
+/**
+ * The one PHP of this JVM. It starts with the first deployment and stays until the JVM ends.
+ *
+ * <p>Each deployment has its own copy of this class, so what they must agree on is kept in system
+ * properties, and their lock is an interned string.
+ */
+public final class PhpRuntime {
+  private static final String RUNTIME = "dev.oxphp.started.runtime";
+  private static final String INI = "dev.oxphp.started.ini";
+  private static final String FAILURE = "dev.oxphp.started.failure";
+
+  private final NativeLibrary library;
+
+  private PhpRuntime(NativeLibrary library) {
+    this.library = library;
+  }
+
+  /** Starts PHP, or joins the one that runs if it is the same. */
+  public static PhpRuntime start(Application application) throws StartupException {
+    try {
+      RuntimeFiles files = new RuntimeFiles();
+      PhpIni ini = new PhpIni(application);
+      synchronized (RUNTIME) {
+        return start(files, ini);
+      }
+    } catch (IOException e) {
+      throw new StartupException("Can't prepare the PHP runtime: " + e, e);
+    }
+  }
+
+  private static PhpRuntime start(RuntimeFiles files, PhpIni ini)
+      throws IOException, StartupException {
+    if (System.getProperty(FAILURE) != null) {
+      throw new StartupException(System.getProperty(FAILURE));
+    }
+    requireSame(
+        RUNTIME,
+        files.hash(),
+        "This JVM already runs a different build of the PHP runtime. Use one build of OxPHP for all"
+            + " applications, and restart the server to change it");
+    requireSame(
+        INI,
+        ini.fingerprint(),
+        "This JVM already runs PHP with a different php.ini. Give all applications the same"
+            + " PHP_INI_FILE and PHP_INI_SCAN_DIR, and restart the server to change them");
+    Path folder = files.unpack(Path.of(System.getProperty("java.io.tmpdir")));
+    NativeLibrary library = NativeLibrary.load(folder);
+    if (System.getProperty(RUNTIME) == null) {
+      System.setProperty(RUNTIME, files.hash());
+      System.setProperty(INI, ini.fingerprint());
+      startPhp(library, ini.frame(folder));
+    }
+    return new PhpRuntime(library);
+  }
+
+  private static void requireSame(String property, String ours, String otherwise)
+      throws StartupException {
+    if (!System.getProperty(property, ours).equals(ours)) {
+      throw new StartupException(otherwise);
+    }
+  }
+
+  private static void startPhp(NativeLibrary library, ByteBuffer frame) throws StartupException {
+    boolean started = library.oxphp.oxphp_start(frame.array(), frame.position());
+    String messages = library.oxphp.oxphp_startup_messages().strip();
+    if (!started) {
+      String failure =
+          "PHP could not start: "
+              + messages.replace('\n', ' ')
+              + ". Correct php.ini and restart the server, since PHP starts only once in a JVM";
+      System.setProperty(FAILURE, failure);
+      throw new StartupException(failure);
+    }
+    messages.lines().filter(line -> !line.isBlank()).forEach(Log::warn);
+  }
+
+  /** A coroutine for the calling thread, which must never have had one. */
+  public Coroutine newCoroutine() {
+    return new Coroutine(library.oxphp);
+  }
+
+  /** A number that changes when OPcache needs all workers to leave, so that it can restart. */
+  public int opcacheRound() {
+    return library.oxphp.oxphp_opcache_round();
+  }
+}

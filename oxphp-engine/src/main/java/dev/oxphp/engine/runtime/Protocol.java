@@ -1,0 +1,57 @@
+package dev.oxphp.engine.runtime;
+
+/** The constants of {@code src-php/sapi/host/frames.h}, in its order; it describes the payloads. */
+public final class Protocol {
+  static final int COMMAND_CAPACITY = 4 << 20;
+  static final int EVENT_CAPACITY = 1 << 20;
+
+  /** From Java to PHP. */
+  public enum Command {
+    BOOT,
+    START,
+    RESUME,
+    STOP,
+    ANSWER,
+    PARK
+  }
+
+  /** From PHP to Java: notes, and from {@link #NEXT} on, questions. */
+  public enum Event {
+    READY,
+    HEAD,
+    BODY,
+    FINISH,
+    END,
+    LOG,
+    FAULT,
+    TIME_LIMIT,
+    SCHEDULE_EXIT,
+    UNLOCK,
+    DYING,
+    NEXT,
+    SYNC,
+    RESUMED,
+    INTERRUPTED,
+    READ,
+    WRITE,
+    SLEEP,
+    LOCK,
+    EXIT_REASON,
+    ENDED;
+
+    public boolean isQuestion() {
+      return compareTo(NEXT) >= 0;
+    }
+  }
+
+  /** How an answer begins. */
+  public enum Verdict {
+    GO,
+    REFUSED,
+    TIMED_OUT,
+    CANCELLED,
+    CLIENT_LEFT
+  }
+
+  private Protocol() {}
+}

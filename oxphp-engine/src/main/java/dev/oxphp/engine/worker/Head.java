@@ -1,0 +1,60 @@
+package dev.oxphp.engine.worker;
+
+import dev.oxphp.engine.exchange.Header;
+import dev.oxphp.engine.log.Log;
+import dev.oxphp.engine.runtime.FrameReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A response's status and headers, as FPM and nginx would derive them from what PHP set. */
+record Head(int status, List<Header> headers) {
+  private static final Pattern STATUS = Pattern.compile("\\d{3}(?!\\d)");
+  private static final String NAME_PUNCTUATION = "!#$%&'*+-.^_`|~";
+
+  static Head read(FrameReader event) {
+    int code = event.u32();
+    boolean fromStatusLine = event.flag();
+    List<Header> headers = new ArrayList<>();
+    String statusHeader = null;
+    boolean redirects = false;
+    while (event.hasMore()) {
+      String line = event.wireText();
+      int colon = line.indexOf(':');
+      String name = line.substring(0, Math.max(colon, 0));
+      String value = line.substring(colon + 1).trim();
+      if (!isName(name)) {
+        Log.warn("Dropped a response header that has no valid name", "header", line);
+      } else if (!name.equalsIgnoreCase("Status")) {
+        headers.add(new Header(name, value));
+        redirects |= name.equalsIgnoreCase("Location");
+      } else if (statusHeader == null) {
+        statusHeader = value;
+      }
+    }
+    int status = code == 200 && redirects ? 302 : code;
+    if (statusHeader != null && (code == 200 || !fromStatusLine)) {
+      Matcher digits = STATUS.matcher(statusHeader);
+      status = digits.lookingAt() ? Integer.parseInt(digits.group()) : 0;
+    }
+    if (status < 200 || status > 999) {
+      Log.warn("A script set a status that no response can have; answering 500", "status", status);
+      status = 500;
+    } else if (code == 304) {
+      headers.removeIf(header -> header.name().equalsIgnoreCase("Content-Type"));
+    }
+    return new Head(status, headers);
+  }
+
+  private static boolean isName(String name) {
+    for (int i = 0; i < name.length(); i++) {
+      char letter = name.charAt(i);
+      if (letter >= 128
+          || !(Character.isLetterOrDigit(letter) || NAME_PUNCTUATION.indexOf(letter) >= 0)) {
+        return false;
+      }
+    }
+    return !name.isEmpty();
+  }
+}

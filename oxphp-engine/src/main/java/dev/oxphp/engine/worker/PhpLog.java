@@ -1,0 +1,49 @@
+package dev.oxphp.engine.worker;
+
+import dev.oxphp.engine.log.Log;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.logging.Level;
+
+/** Logs one worker's PHP errors, and what its bootstrap and teardown print. */
+final class PhpLog {
+  private static final int SYSLOG_ERROR = 3;
+  private static final int SYSLOG_NOTICE = 5;
+  private static final int MAX_LINE_BYTES = 16 << 10;
+
+  private final int worker;
+  private final ByteArrayOutputStream line = new ByteArrayOutputStream(0);
+
+  PhpLog(int worker) {
+    this.worker = worker;
+  }
+
+  /** Notices and {@code error_log()} are warnings, so that they show by default; deprecations not. */
+  void message(int syslogLevel, String text, String requestId) {
+    Level level =
+        syslogLevel <= SYSLOG_ERROR
+            ? Level.SEVERE
+            : syslogLevel <= SYSLOG_NOTICE ? Level.WARNING : Level.INFO;
+    Log.log(level, text, "worker", worker, "request_id", requestId);
+  }
+
+  void output(ByteBuffer bytes) {
+    while (bytes.hasRemaining()) {
+      byte next = bytes.get();
+      if (next != '\n') {
+        line.write(next);
+      }
+      if (next == '\n' || line.size() == MAX_LINE_BYTES) {
+        flush();
+      }
+    }
+  }
+
+  void flush() {
+    if (line.size() > 0) {
+      Log.info(line.toString(StandardCharsets.UTF_8), "worker", worker, "source", "output");
+      line.reset();
+    }
+  }
+}

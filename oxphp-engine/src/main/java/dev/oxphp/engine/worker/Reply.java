@@ -1,0 +1,141 @@
+package dev.oxphp.engine.worker;
+
+import dev.oxphp.engine.exchange.Header;
+import dev.oxphp.engine.exchange.PhpResponse;
+import dev.oxphp.engine.exchange.ResponseBuffer;
+import dev.oxphp.engine.exchange.Spool;
+import dev.oxphp.engine.log.Log;
+import dev.oxphp.engine.pool.Job;
+import dev.oxphp.engine.pool.Refusal;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Collects what PHP writes for one client, and hands it over whole or as a stream. */
+final class Reply {
+  /** Past this a buffered response becomes a stream, so that PHP can't fill the disk. */
+  private static final long BUFFER_LIMIT_BYTES = 1L << 30;
+
+  /** Why a request didn't run to its end, and the status for it. */
+  enum Failure {
+    ERROR(500),
+    CANCELLED(503),
+    TIMED_OUT(504);
+
+    private final int status;
+
+    Failure(int status) {
+      this.status = status;
+    }
+  }
+
+  private final Job job;
+  private final Runnable wake;
+  private @Nullable Head head;
+  private @Nullable Failure failure;
+  private Spool unsent = new Spool();
+  private volatile @Nullable ResponseBuffer stream;
+  private volatile boolean finished;
+
+  Reply(Job job, Runnable wake) {
+    this.job = job;
+    this.wake = wake;
+  }
+
+  void head(Head head) {
+    this.head = head;
+  }
+
+  /** The first failure decides the status, unless the client has one already. */
+  void fail(Failure cause) {
+    if (failure == null) {
+      failure = cause;
+    }
+  }
+
+  void append(ByteBuffer bytes) {
+    try {
+      if (!finished) {
+        unsent.append(bytes);
+      }
+    } catch (IOException e) {
+      Log.error("Can't buffer a response", "request_id", job.request().id(), "error", e);
+      giveUp(Refusal.FAILED);
+    }
+  }
+
+  /** Sends what there is, if the script asks for that or the response is a stream already. */
+  @Nullable ResponseBuffer push(boolean flush) {
+    ResponseBuffer body = stream;
+    if (finished || (body == null && !flush && unsent.length() < BUFFER_LIMIT_BYTES)) {
+      return body;
+    }
+    Spool content = unsent;
+    unsent = new Spool();
+    if (body != null) {
+      body.add(content);
+      return body;
+    }
+    body = ResponseBuffer.stream(wake);
+    body.add(content);
+    stream = body;
+    job.answer(response(body));
+    return body;
+  }
+
+  /** Whether a stream has begun and not ended. Any thread may ask. */
+  boolean isStreaming() {
+    return stream != null && !finished;
+  }
+
+  void finish() {
+    if (finished) {
+      return;
+    }
+    finished = true;
+    ResponseBuffer body = stream;
+    if (body != null) {
+      body.add(unsent);
+      body.complete();
+    } else {
+      job.answer(response(ResponseBuffer.of(unsent)));
+    }
+  }
+
+  /** Ends the response without what PHP has written. */
+  void giveUp(Refusal refusal) {
+    if (!finished) {
+      cutOff(refusal);
+      finished = true;
+      unsent.close();
+    }
+  }
+
+  /** The part of giving up that any thread may do. A stream must not look complete. */
+  void cutOff(Refusal refusal) {
+    ResponseBuffer body = stream;
+    if (body == null) {
+      job.answer(refusal.response());
+    } else if (!finished) {
+      body.close();
+      job.responder().abort();
+    }
+  }
+
+  private PhpResponse response(ResponseBuffer body) {
+    int status = head == null ? Failure.ERROR.status : head.status();
+    List<Header> headers = head == null ? List.of() : head.headers();
+    // After an error, the application's own page may choose another 5xx.
+    if (failure != null && (failure != Failure.ERROR || status < 500)) {
+      status = failure.status;
+    }
+    if (failure == Failure.CANCELLED) {
+      headers = new ArrayList<>(headers);
+      headers.removeIf(header -> header.name().equalsIgnoreCase(Refusal.RETRY_AFTER.name()));
+      headers.add(Refusal.RETRY_AFTER);
+    }
+    return new PhpResponse(status, headers, body);
+  }
+}

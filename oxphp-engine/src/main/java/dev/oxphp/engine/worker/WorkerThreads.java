@@ -1,0 +1,96 @@
+package dev.oxphp.engine.worker;
+
+import dev.oxphp.config.Settings;
+import dev.oxphp.engine.pool.Worker;
+import dev.oxphp.engine.pool.WorkerPool;
+import dev.oxphp.engine.runtime.PhpRuntime;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/** The threads of one pool's workers, and what they share. */
+public final class WorkerThreads {
+  private static final Duration TEARDOWN_TIME = Duration.ofSeconds(3);
+
+  final Settings settings;
+  final PhpRuntime runtime;
+  final RequestFrames frames;
+  final SessionLocks sessions = new SessionLocks();
+
+  /** When the drain's time is up; {@link Time#NEVER} until there is one. */
+  volatile long drainDeadline = Time.NEVER;
+
+  private final Set<Scheduler> running = ConcurrentHashMap.newKeySet();
+
+  public WorkerThreads(Settings settings, PhpRuntime runtime) {
+    this.settings = settings;
+    this.runtime = runtime;
+    frames = new RequestFrames(settings.application());
+  }
+
+  /** Starts a worker's thread, and returns what wakes it. */
+  public Runnable launch(Worker worker, WorkerPool pool) {
+    Scheduler scheduler = new Scheduler(worker, pool, this);
+    scheduler.thread.start();
+    running.add(scheduler);
+    return scheduler::wake;
+  }
+
+  /** Interrupts what is overdue, and reports what is stuck. */
+  public void supervise() {
+    int opcacheRound = runtime.opcacheRound();
+    running.removeIf(scheduler -> !scheduler.thread.isAlive());
+    running.forEach(scheduler -> scheduler.supervise(opcacheRound));
+  }
+
+  /** Ends the streams now, and the other requests when the time is up. */
+  public void drain(Duration timeout) {
+    drainDeadline = Math.min(drainDeadline, Time.after(timeout));
+    running.forEach(Scheduler::wake);
+  }
+
+  /** False if a thread is still there after this long. */
+  public boolean awaitEnd(Duration timeout) {
+    long end = Time.after(timeout);
+    try {
+      // A recycle during the drain can add a thread.
+      while (!running.isEmpty()) {
+        for (Scheduler scheduler : running) {
+          TimeUnit.NANOSECONDS.timedJoin(scheduler.thread, end - Time.now());
+          if (scheduler.thread.isAlive() && Time.now() >= end) {
+            return false;
+          }
+        }
+        running.removeIf(scheduler -> !scheduler.thread.isAlive());
+      }
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  /** Gives up on the workers that don't end, and answers their clients. */
+  public void abandon() {
+    running.removeIf(scheduler -> !scheduler.thread.isAlive());
+    running.forEach(Scheduler::abandon);
+    running.clear();
+  }
+
+  /** When the server cancels the call. The teardown code has longer than the requests before it. */
+  long cancelAt(Call call) {
+    long deadline = drainDeadline;
+    return call.job == null && isDraining()
+        ? call.cancelAt(Math.max(deadline, call.startedAt) + TEARDOWN_TIME.toNanos())
+        : call.cancelAt(deadline);
+  }
+
+  long overdueAt(Call call) {
+    return Math.min(cancelAt(call), call.deadlines.timeoutAt());
+  }
+
+  boolean isDraining() {
+    return drainDeadline != Time.NEVER;
+  }
+}

@@ -1,0 +1,28 @@
+# Builds liboxphp.so. bin/build-runtime calls this with PHP_CONFIG, OUT and VERSION.
+
+SOURCES := $(wildcard *.c */*.c)
+OBJECTS := $(SOURCES:%.c=$(OUT)/%.o)
+
+# PHP's headers count as the system's, so that the warnings are about our code. Its callbacks have
+# fixed signatures, hence the unused parameters.
+CPPFLAGS := -I. $(patsubst -I%,-isystem %,$(shell $(PHP_CONFIG) --includes)) -D_GNU_SOURCE \
+	-DZEND_ENABLE_STATIC_TSRMLS_CACHE=1 -DOXPHP_VERSION='"$(VERSION)"'
+CFLAGS ?= -O2 -g
+override CFLAGS += -std=gnu11 -fPIC -fvisibility=hidden -ftls-model=initial-exec \
+	-Wall -Wextra -Werror -Wno-unused-parameter -MMD -MP
+
+# PHP's symbols come from the libphp that the host has loaded before.
+$(OUT)/liboxphp.so: $(OBJECTS)
+	$(CC) $(CFLAGS) -shared -Wl,-z,now -Wl,-z,nodelete -o $@ $^
+
+$(OUT)/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+
+.PHONY: tidy
+tidy: $(SOURCES:%=tidy/%)
+
+tidy/%:
+	clang-tidy --quiet $* -- $(CPPFLAGS) -std=gnu11
+
+-include $(OBJECTS:.o=.d)

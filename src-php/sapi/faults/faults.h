@@ -1,0 +1,64 @@
+/*
+ * Ending one request and leaving its worker whole.
+ *
+ * PHP assumes that a fatal error is followed by the end of everything: it gives up the frames that
+ * were running, every object's destructor and the cycle collector. Here the worker goes on.
+ */
+#pragma once
+
+#include "oxphp.h"
+
+/* guard.c */
+
+/*
+ * Runs one step of a request in the loop, and deals with whatever ends it: `exit`, an exception or a
+ * fatal error. False if the step didn't return by itself.
+ */
+bool ox_guard(void (*step)(void *), void *argument);
+
+/* Gives the pending exception to the application's handler. False if it is still pending. */
+bool ox_handle_exception(void);
+
+/* errors.c */
+
+void ox_errors_startup(void);
+
+/* Reports, as PHP reports a fatal error, why the server stops the request. Doesn't count as one. */
+void ox_report_stop(const char *format, ...) ZEND_ATTRIBUTE_FORMAT(printf, 1, 2);
+
+/* Ends the request as `exit` does, from inside a function. */
+void ox_unwind(void);
+
+/* The same from an interrupt, where the next instruction hasn't started. */
+void ox_unwind_between_instructions(void);
+
+/* wreck.c: what the frames that a longjmp skips were holding. */
+
+void ox_survey_wreck(void);
+void ox_release_wreck(void);
+/* True if there was one: something else caught the longjmp, and the frames went on. */
+bool ox_forget_wreck(void);
+
+/* destructors.c */
+
+/* From now no existing object's destructor runs, as after a fatal error... */
+void ox_destructors_off(void);
+/* ...until this, which frees the garbage and gives the survivors their destructors back. */
+void ox_destructors_on(void);
+bool ox_destructors_are_off(void);
+
+/* Runs the destructors of this request's cyclic garbage now, not in another client's request. */
+void ox_collect_leftovers(void);
+
+void ox_faults_free(void);
+
+/* memory.c */
+
+void ox_memory_startup(void);
+void ox_note_out_of_memory(void);
+
+/* Lowers the allocator's ceiling to memory_limit, if usage allows it by now. */
+bool ox_enforce_memory_limit(void);
+
+/* The same at a request's end, where it also reports a heap that an error left over the limit. */
+void ox_settle_memory(void);

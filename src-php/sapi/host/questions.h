@@ -1,0 +1,13 @@
+/* Questions whose answer may take time, or may end the request. */
+#pragma once
+
+#include "host/frames.h"
+
+/*
+ * Sends the question that the caller has written, and returns once it is answered; the request may
+ * have been suspended in between. A verdict that ends the request has thrown by then, so the caller
+ * must unwind as it would for any exception. `answer` may be NULL.
+ */
+ox_verdict ox_ask(ox_reader *answer);
+
+void ox_questions_startup(void);

@@ -1,0 +1,98 @@
+/*
+ * What every part of the runtime knows: the worker on this thread, and its requests.
+ *
+ * A worker is one Java thread. PHP runs on a stack of its own as a coroutine of that thread, and
+ * "the host" is the Java code at the other end. Nothing here is shared between workers.
+ */
+#pragma once
+
+#include "php.h"
+#include "SAPI.h"
+#include "zend_fibers.h"
+
+/* How a request went. The host reads these as Outcome.Flag. */
+enum {
+    OX_FATAL = 1 << 0,
+    OX_UNCAUGHT = 1 << 1,
+    OX_HANDLED = 1 << 2, /* an exception went to the application's exception handler */
+    OX_NO_FIBER = 1 << 3,
+    OX_REFUSED_TO_PARK = 1 << 4,
+    OX_MAY_HAVE_LEAKED = 1 << 5,
+    OX_OVER_LIMIT = 1 << 6, /* memory ran out, and memory_limit still can't be enforced */
+    OX_DAMAGED = 1 << 7,    /* only a new worker can repair what this request left */
+};
+
+/* The categories of RUNTIME_HOOKS, in the order of the host's RuntimeHook. */
+enum {
+    OX_HOOK_SLEEP = 1 << 0,
+    OX_HOOK_STREAMS = 1 << 1,
+    OX_HOOK_NET = 1 << 2,
+    OX_HOOK_CURL = 1 << 3,
+    OX_HOOK_JAVA = 1 << 4,
+};
+
+/* Bytes inside a frame. A zero byte follows them. */
+typedef struct {
+    char *data;
+    size_t length;
+} ox_text;
+
+/* A position in a frame. */
+typedef struct {
+    char *at;
+    const char *end;
+} ox_reader;
+
+/* One request, or the bootstrap, which PHP sees as a request too. Reused from one to the next. */
+typedef struct {
+    char *frame; /* our copy of the host's frame, which the texts below point into */
+    size_t frame_capacity;
+    ox_text id, method, query, path, script, content_type, cookies, authorization;
+    int protocol;
+    double time;
+    int64_t body_length, body_read;
+    ox_reader variables; /* name, value, name, value... for $_SERVER */
+
+    uint32_t outcome;
+    bool cut_short;    /* by a fatal error or a time limit, after which PHP runs no destructors */
+    bool streaming;    /* the host has begun to send the response */
+    bool event_stream; /* every write is flushed */
+    bool finished;     /* output goes nowhere */
+    bool pinned;       /* its state is being set up or moved, so it can't be suspended */
+    uint32_t endings;  /* how often an error or the host has ended its code */
+    uint32_t refused_suspends;
+    zend_array *environment; /* what putenv() left, or NULL for the worker's environment */
+
+    bool in_flight;
+    bool has_fiber;
+    zend_fiber_context fiber;
+    zend_execute_data *bottom_frame;
+    char *state; /* where the pieces of state/ wait while this request isn't running */
+} ox_request;
+
+typedef struct {
+    uint32_t id;
+    double start_time;
+    bool worker_mode;
+    int64_t max_memory_bytes;
+    uint32_t hooks;
+    int64_t request_count;
+
+    ox_request boot;     /* the bootstrap; in traditional mode, each request in turn */
+    ox_request *current; /* the one whose state is on the thread, or NULL between requests */
+    ox_request **slots;  /* the requests of worker mode, by the host's numbering */
+    uint32_t slot_count;
+    uint32_t in_flight;
+    bool loop_entered;
+    bool dying;
+} ox_worker;
+
+/* This thread's worker while it runs on PHP's stack; NULL on any other thread or stack. */
+extern __thread ox_worker *ox;
+
+/* The request that is running in a fiber of the worker's loop, or NULL. */
+static inline ox_request *ox_looped_request(void) {
+    return ox && ox->current != &ox->boot ? ox->current : NULL;
+}
+
+#define OX_COUNT(array) (sizeof(array) / sizeof(*(array)))

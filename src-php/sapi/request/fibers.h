@@ -1,0 +1,18 @@
+/* The loop of worker mode, which runs each request in a pooled fiber. */
+#pragma once
+
+#include "oxphp.h"
+
+/* Serves requests until the host stops this worker. The bootstrap waits meanwhile. */
+void ox_serve(zend_fcall_info_cache *handler);
+
+/* Whether the current request could be suspended at this very point. */
+bool ox_can_park(void);
+
+/* The same before a wait that is likely to suspend. May run destructors, which may throw. */
+bool ox_prepare_to_park(void);
+
+/* Takes the current request off the thread, and returns when the host has resumed it. */
+void ox_park(void);
+
+void ox_fibers_startup(void);

@@ -1,0 +1,35 @@
+/* One request of worker mode, in the order of php_request_startup() and php_request_shutdown(). */
+#include "request/lifecycle.h"
+#include "faults/faults.h"
+#include "state/state.h"
+
+#include "ext/session/php_session.h"
+
+static void start_session_if_automatic(void *unused) {
+    if (PS(auto_start)) {
+        php_session_start();
+    }
+}
+
+static void call_handler(void *handler) {
+    zend_call_known_fcc(handler, NULL, 0, NULL, NULL);
+}
+
+static void collect_leftovers(void *unused) {
+    ox_collect_leftovers();
+}
+
+static void end_output_buffers(void *unused) {
+    php_output_end_all();
+}
+
+void ox_run_request(zend_fcall_info_cache *handler) {
+    if (ox_state_begin() && ox_guard(start_session_if_automatic, NULL)) {
+        ox_guard(call_handler, handler);
+    }
+    ox_run_shutdown_functions();
+    ox_guard(collect_leftovers, NULL);
+    ox_guard(end_output_buffers, NULL);
+    ox_state_end();
+    ox_settle_memory();
+}

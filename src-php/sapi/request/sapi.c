@@ -1,0 +1,186 @@
+/* The callbacks through which PHP reads a request and writes its response. */
+#include "request/sapi.h"
+#include "host/questions.h"
+#include "request/fibers.h"
+#include "request/request.h"
+#include "startup.h"
+#include "state/environment.h"
+
+#include "ext/standard/head.h"
+
+#include <syslog.h>
+
+static bool has_client(void) {
+    return ox && ox->current && !ox->current->finished;
+}
+
+static void ask_to_write(bool flush, bool opt_in) {
+    ox_request *request = ox->current;
+    ox_reader answer;
+    ox_question(OX_WRITE, ox_can_park());
+    ox_write_u32(flush);
+    ox_write_u32(opt_in);
+    ox_write_i64(INI_INT("oxphp.write_timeout"));
+    if (ox_ask(&answer) == OX_GO) {
+        request->streaming = ox_read_u32(&answer);
+    }
+}
+
+/* All of the text crosses before any wait, during which a neighbour could free it. */
+static size_t write_body(const char *text, size_t length) {
+    if (has_client()) {
+        bool flush = ox->current->event_stream;
+        if (ox_note_bytes(OX_BODY, text, length) || flush) {
+            ask_to_write(flush, false);
+        }
+    }
+    return length;
+}
+
+void ox_flush_response(bool opt_in) {
+    if (has_client()) {
+        sapi_send_headers();
+        ask_to_write(true, opt_in);
+    }
+}
+
+static void flush_body(void *context) {
+    ox_flush_response(false);
+}
+
+void ox_finish_response(void) {
+    php_output_end_all();
+    php_header();
+    ox->current->finished = true;
+    ox_note(OX_FINISH);
+    ox_sync();
+}
+
+bool ox_is_event_stream(void) {
+    static const char prefix[] = "Content-Type:";
+    static const char type[] = "text/event-stream";
+    for (zend_llist_element *line = SG(sapi_headers).headers.head; line; line = line->next) {
+        const char *header = ((sapi_header_struct *)line->data)->header;
+        if (strncasecmp(header, prefix, strlen(prefix)) == 0) {
+            const char *value = header + strlen(prefix);
+            return strncasecmp(value + strspn(value, " \t"), type, strlen(type)) == 0;
+        }
+    }
+    return false;
+}
+
+static void log_message(const char *message, int level) {
+    if (ox_is_starting()) {
+        ox_startup_message(message);
+    } else if (ox && !ox->dying) {
+        ox_note(OX_LOG);
+        ox_write_u32(level);
+        ox_write_text(message, strlen(message));
+        ox_sync();
+    }
+}
+
+static bool headers_fit(const zend_llist *lines) {
+    size_t size = 2 * sizeof(uint32_t);
+    for (zend_llist_element *line = lines->head; line; line = line->next) {
+        size += sizeof(uint32_t) + ((sapi_header_struct *)line->data)->header_len + 1;
+    }
+    return size <= OX_MAX_PAYLOAD;
+}
+
+static int send_headers(sapi_headers_struct *headers) {
+    if (!has_client()) {
+        return SAPI_HEADER_SENT_SUCCESSFULLY;
+    }
+    if (!headers_fit(&headers->headers)) {
+        log_message("The response's headers take more than 256 KiB; answering 500", LOG_ERR);
+        ox->current->finished = true;
+        return SAPI_HEADER_SENT_SUCCESSFULLY;
+    }
+    ox->current->event_stream = ox_is_event_stream();
+    ox_note(OX_HEAD);
+    ox_write_u32(headers->http_response_code);
+    ox_write_u32(headers->http_status_line != NULL);
+    for (zend_llist_element *line = headers->headers.head; line; line = line->next) {
+        sapi_header_struct *header = (sapi_header_struct *)line->data;
+        ox_write_text(header->header, header->header_len);
+    }
+    return SAPI_HEADER_SENT_SUCCESSFULLY;
+}
+
+/* PHP takes a short read for the end of the body. */
+static size_t read_body(char *buffer, size_t wanted) {
+    ox_request *request = ox ? ox->current : NULL;
+    size_t got = 0;
+    while (request && got < wanted && request->body_read < request->body_length) {
+        ox_reader answer;
+        ox_question(OX_READ, false);
+        ox_write_i64(request->body_read);
+        ox_write_u32(MIN(wanted - got, OX_MAX_PAYLOAD));
+        if (ox_ask(&answer) != OX_GO || answer.at == answer.end) {
+            break;
+        }
+        size_t count = MIN((size_t)(answer.end - answer.at), wanted - got);
+        memcpy(buffer + got, answer.at, count);
+        got += count;
+        request->body_read += (int64_t)count;
+    }
+    return got;
+}
+
+static char *read_cookies(void) {
+    return ox && ox->current && ox->current->cookies.length ? ox->current->cookies.data : NULL;
+}
+
+static void register_variables(zval *server) {
+    if (!ox || !ox->current) {
+        return;
+    }
+    zval_ptr_dtor(server);
+    ZVAL_ARR(server, zend_array_dup(ox_environment()));
+    ox_reader variables = ox->current->variables;
+    while (variables.at < variables.end) {
+        ox_text name = ox_read_text(&variables);
+        ox_text value = ox_read_text(&variables);
+        zval text;
+        ZVAL_STRINGL_FAST(&text, value.data, value.length);
+        zend_hash_str_update(Z_ARRVAL_P(server), name.data, name.length, &text);
+    }
+}
+
+/* As in FPM, getenv() sees the request's variables first. */
+static char *get_variable(const char *name, size_t length) {
+    return ox && ox->current ? ox_request_variable(name, length) : NULL;
+}
+
+static zend_result get_request_time(double *time) {
+    if (!ox || !ox->current) {
+        return FAILURE;
+    }
+    *time = ox->current->time;
+    return SUCCESS;
+}
+
+static int activate(void) {
+    if (ox && ox->current) {
+        SG(request_info).proto_num = ox->current->protocol;
+    }
+    return SUCCESS;
+}
+
+sapi_module_struct ox_sapi = {
+    .name = "oxphp",
+    .pretty_name = "OxPHP for Jakarta EE",
+    .activate = activate,
+    .ub_write = write_body,
+    .flush = flush_body,
+    .getenv = get_variable,
+    .sapi_error = php_error,
+    .send_headers = send_headers,
+    .read_post = read_body,
+    .read_cookies = read_cookies,
+    .register_server_variables = register_variables,
+    .log_message = log_message,
+    .get_request_time = get_request_time,
+    .php_ini_ignore_cwd = true,
+};

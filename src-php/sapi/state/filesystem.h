@@ -1,0 +1,3 @@
+#pragma once
+
+void ox_filesystem_hooks(void);

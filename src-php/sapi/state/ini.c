@@ -1,0 +1,205 @@
+/*
+ * Ini changes.
+ *
+ * When the loop starts, the bootstrap's values become each directive's "original" ones. PHP's own
+ * list of modified directives then names just what requests changed, and ini_restore() goes back
+ * to the bootstrap's value.
+ */
+#include "state/state.h"
+#include "symbols.h"
+
+#include "ext/session/php_session.h"
+
+/* A request's value while it is suspended; for the bootstrap, the value from php.ini. */
+typedef struct {
+    zend_ini_entry *entry;
+    zend_string *value;
+    uint8_t modifiable;
+} held_value;
+
+static bool is_named(const zend_ini_entry *entry, const char *name) {
+    return strcmp(ZSTR_VAL(entry->name), name) == 0;
+}
+
+static bool is_session_setting(const zend_ini_entry *entry) {
+    return zend_string_starts_with_literal(entry->name, "session.");
+}
+
+/* Whether its handler only stores a value, so that running it at each suspension undoes nothing. */
+static bool follows_request(const zend_ini_entry *entry) {
+    static ZEND_INI_MH((*const setters[])) = {
+        NULL,         OnUpdateBool,   OnUpdateLong, OnUpdateLongGEZero,    OnUpdateReal,
+        OnUpdateStr,  OnUpdateString, OnUpdateStringUnempty, OnUpdateStrNotEmpty,
+    };
+    static const char *const names[] = {"precision",       "serialize_precision", "display_errors",
+                                        "error_reporting", "bcmath.scale",        "zend.assertions"};
+    if (zend_string_starts_with_literal(entry->name, "assert.")) {
+        return false;
+    }
+    for (size_t i = 0; i < OX_COUNT(setters); i++) {
+        if (entry->on_modify == setters[i]) {
+            return true;
+        }
+    }
+    for (size_t i = 0; i < OX_COUNT(names); i++) {
+        if (is_named(entry, names[i])) {
+            return true;
+        }
+    }
+    return is_session_setting(entry);
+}
+
+/* The session's handlers refuse while a session is open, but this one is leaving or arriving. */
+static bool run_session_handler(zend_ini_entry *entry, zend_string *value) {
+    /* The save handler itself moves with the session. */
+    if (is_named(entry, "session.save_handler")) {
+        return true;
+    }
+    php_session_status status = PS(session_status);
+    PS(session_status) = php_session_none;
+    ox_silence silence = ox_silence_errors();
+    int result = entry->on_modify(entry, value, entry->mh_arg1, entry->mh_arg2, entry->mh_arg3,
+                                  ZEND_INI_STAGE_DEACTIVATE);
+    ox_end_silence(silence);
+    PS(session_status) = status;
+    return result == SUCCESS;
+}
+
+static bool run_handler(zend_ini_entry *entry, zend_string *value, int stage) {
+    if (!entry->on_modify) {
+        return true;
+    }
+    if (is_session_setting(entry)) {
+        return run_session_handler(entry, value);
+    }
+    return entry->on_modify(entry, value, entry->mh_arg1, entry->mh_arg2, entry->mh_arg3, stage) ==
+           SUCCESS;
+}
+
+static void mark_modified(zend_ini_entry *entry) {
+    if (!EG(modified_ini_directives)) {
+        ALLOC_HASHTABLE(EG(modified_ini_directives));
+        zend_hash_init(EG(modified_ini_directives), 8, NULL, NULL, false);
+    }
+    if (!entry->modified) {
+        entry->orig_value = entry->value;
+        entry->orig_modifiable = entry->modifiable;
+        entry->modified = true;
+        zend_hash_add_ptr(EG(modified_ini_directives), entry->name, entry);
+    }
+}
+
+static void mark_unmodified(zend_ini_entry *entry) {
+    entry->modified = false;
+    entry->orig_value = NULL;
+    entry->orig_modifiable = 0;
+    zend_hash_del(EG(modified_ini_directives), entry->name);
+}
+
+static void set_value(zend_ini_entry *entry, zend_string *value) {
+    if (entry->value != entry->orig_value) {
+        zend_string_release(entry->value);
+    }
+    entry->value = value;
+}
+
+/* Mirrors zend_restore_ini_entry_cb(), but a directive whose handler refuses stays as it is. */
+static bool restore(zend_ini_entry *entry, int stage) {
+    if (!run_handler(entry, entry->orig_value, stage)) {
+        return false;
+    }
+    if (entry->modified) {
+        set_value(entry, entry->orig_value);
+        entry->modifiable = entry->orig_modifiable;
+        mark_unmodified(entry);
+    }
+    return true;
+}
+
+/* The entry at or behind a position of PHP's list, to which a handler may add meanwhile. */
+static zend_ini_entry *next_modified(uint32_t *position) {
+    HashTable *modified = EG(modified_ini_directives);
+    while (modified && *position < modified->nNumUsed) {
+        zval *entry = &modified->arData[(*position)++].val;
+        if (!Z_ISUNDEF_P(entry)) {
+            return Z_PTR_P(entry);
+        }
+    }
+    return NULL;
+}
+
+OX_STEP(suspend) {
+    zend_stack *held = own;
+    zend_stack_init(held, sizeof(held_value));
+    uint32_t position = 0;
+    for (zend_ini_entry *entry; (entry = next_modified(&position));) {
+        if (own == boot) {
+            zend_stack_push(held, &(held_value){entry, entry->orig_value, entry->orig_modifiable});
+            mark_unmodified(entry);
+        } else if (follows_request(entry)) {
+            bool changed = entry->value != entry->orig_value;
+            held_value mine = {entry, changed ? zend_string_copy(entry->value) : NULL, 0};
+            if (restore(entry, ZEND_INI_STAGE_RUNTIME) && changed) {
+                zend_stack_push(held, &mine);
+            } else if (changed) {
+                zend_string_release(mine.value);
+            }
+        }
+    }
+}
+
+OX_STEP(resume) {
+    zend_stack *held = own;
+    for (; !zend_stack_is_empty(held); zend_stack_del_top(held)) {
+        held_value *mine = zend_stack_top(held);
+        if (own == boot) {
+            mark_modified(mine->entry);
+            mine->entry->orig_value = mine->value;
+            mine->entry->orig_modifiable = mine->modifiable;
+        } else if (run_handler(mine->entry, mine->value, ZEND_INI_STAGE_RUNTIME)) {
+            mark_modified(mine->entry);
+            set_value(mine->entry, mine->value);
+        } else {
+            zend_string_release(mine->value);
+        }
+    }
+    zend_stack_destroy(held);
+}
+
+/* A handler can run PHP code. If that ends the request, the handler's work is left half done. */
+static void restore_for_good(zend_ini_entry *entry) {
+    ox_request *request = ox->current;
+    uint32_t damaged = request->outcome & OX_DAMAGED;
+    uint32_t endings = request->endings;
+    request->outcome |= OX_DAMAGED;
+    restore(entry, ZEND_INI_STAGE_DEACTIVATE);
+    if (request->endings == endings && !damaged) {
+        request->outcome &= ~OX_DAMAGED;
+    }
+}
+
+OX_STEP(end) {
+    /* After a handler was cut short, running it again would free the same thing twice. */
+    bool alone = ox->in_flight == 1 && !(ox->current->outcome & OX_DAMAGED);
+    uint32_t position = 0;
+    for (zend_ini_entry *entry; (entry = next_modified(&position));) {
+        if (follows_request(entry)) {
+            restore(entry, alone ? ZEND_INI_STAGE_DEACTIVATE : ZEND_INI_STAGE_RUNTIME);
+        } else if (alone && !is_named(entry, "opcache.enable")) {
+            /* OPcache only turns itself on when a PHP request starts, so it has to read as off. */
+            restore_for_good(entry);
+        }
+    }
+}
+
+OX_STEP(discard) {
+    if (own == boot) {
+        resume(own, boot, globals);
+    }
+}
+
+const ox_piece ox_ini = {.size = sizeof(zend_stack),
+                         .suspend = suspend,
+                         .resume = resume,
+                         .end = end,
+                         .discard = discard};

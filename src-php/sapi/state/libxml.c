@@ -1,0 +1,79 @@
+/* libxml's errors, which quote the document, and its stream context and entity loader. */
+#include "state/state.h"
+#include "symbols.h"
+
+#include "zend_smart_str.h"
+
+/* zend_libxml_globals, whose header needs libxml2's own. */
+typedef struct {
+    zval stream_context;
+    smart_str error_buffer;
+    zend_llist *error_list; /* set while libxml_use_internal_errors() is on */
+    zend_fcall_info_cache entity_loader;
+    bool entity_loader_disabled;
+} libxml;
+
+static void use_internal_errors(bool on) {
+    zval argument;
+    ZVAL_BOOL(&argument, on);
+    ox_call_function("libxml_use_internal_errors", &argument);
+}
+
+static void forget_errors(const libxml *thread, bool internal) {
+    if (internal || thread->error_list) {
+        use_internal_errors(false);
+    }
+    ox_call_function("libxml_clear_errors", NULL);
+}
+
+OX_STEP(suspend) {
+    libxml *state = own;
+    OX_SWAP(*(libxml *)globals, *state);
+    forget_errors(globals, state->error_list != NULL);
+}
+
+OX_STEP(resume) {
+    libxml *thread = globals;
+    libxml *state = own;
+    if (state->error_list) {
+        use_internal_errors(true);
+        if (thread->error_list) {
+            efree(thread->error_list);
+            thread->error_list = NULL;
+        }
+    }
+    OX_SWAP(*thread, *state);
+}
+
+OX_STEP(begin) {
+    libxml *thread = globals;
+    const libxml *configured = boot;
+    ZVAL_COPY(&thread->stream_context, &configured->stream_context);
+    if (ZEND_FCC_INITIALIZED(configured->entity_loader)) {
+        zend_fcc_dup(&thread->entity_loader, &configured->entity_loader);
+    }
+    thread->entity_loader_disabled = configured->entity_loader_disabled;
+    if (configured->error_list) {
+        use_internal_errors(true);
+    }
+}
+
+OX_STEP(end) {
+    libxml *thread = globals;
+    forget_errors(thread, false);
+    libxml held = *thread;
+    memset(thread, 0, sizeof(*thread));
+    smart_str_free(&held.error_buffer);
+    zval_ptr_dtor(&held.stream_context);
+    if (ZEND_FCC_INITIALIZED(held.entity_loader)) {
+        zend_fcc_dtor(&held.entity_loader);
+    }
+}
+
+const ox_piece ox_libxml = {.extension = "libxml",
+                            .globals_size = sizeof(libxml),
+                            .size = sizeof(libxml),
+                            .begin = begin,
+                            .suspend = suspend,
+                            .resume = resume,
+                            .end = end};

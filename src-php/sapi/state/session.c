@@ -1,0 +1,165 @@
+/* The session: its id, its save handler and what that has open, and the turn to use it. */
+#include "host/questions.h"
+#include "process/imports.h"
+#include "request/fibers.h"
+#include "state/state.h"
+#include "symbols.h"
+
+#include "ext/session/php_session.h"
+
+typedef struct {
+    php_ps_globals fields;
+    zend_string *sid; /* the constant SID, which session_start() fills with the client's id */
+} session;
+
+#define HANDLER_COUNT (sizeof(((php_ps_globals *)0)->mod_user_names) / sizeof(zval))
+
+static ps_module php_files, php_user;
+
+/*
+ * The host lets one request at a time into a session, and suspends the others. Without it, a save
+ * handler's own lock would block the thread on which the holder has yet to finish.
+ */
+static zend_result read_in_turn(const ps_module *module, PS_READ_ARGS) {
+    if (ox_looped_request() && PS(mod)->s_open == module->s_open) {
+        ox_question(OX_LOCK, ox_can_park());
+        ox_write_text(ZSTR_VAL(key), ZSTR_LEN(key));
+        ox_verdict verdict = ox_ask(NULL);
+        if (verdict == OX_REFUSED) {
+            php_error_docref(NULL, E_WARNING,
+                             "Another request on this worker holds the session, and this one can't "
+                             "be suspended here to wait for it");
+        }
+        if (verdict != OX_GO) {
+            return FAILURE;
+        }
+    }
+    return module->s_read(mod_data, key, val, maxlifetime);
+}
+
+static zend_result close_turn(const ps_module *module, PS_CLOSE_ARGS) {
+    zend_result result = module->s_close(mod_data);
+    if (ox_looped_request()) {
+        ox_note(OX_UNLOCK);
+        ox_sync();
+    }
+    return result;
+}
+
+static zend_result read_files(PS_READ_ARGS) {
+    return read_in_turn(&php_files, mod_data, key, val, maxlifetime);
+}
+
+static zend_result close_files(PS_CLOSE_ARGS) {
+    return close_turn(&php_files, mod_data);
+}
+
+static zend_result read_user(PS_READ_ARGS) {
+    return read_in_turn(&php_user, mod_data, key, val, maxlifetime);
+}
+
+static zend_result close_user(PS_CLOSE_ARGS) {
+    return close_turn(&php_user, mod_data);
+}
+
+static ps_module wrap(const char *name, void *read, void *close) {
+    const ps_module *module = _php_find_ps_module(name);
+    ps_module original = *module;
+    ox_patch_pointer(&module->s_read, read);
+    ox_patch_pointer(&module->s_close, close);
+    return original;
+}
+
+void ox_session_startup(void) {
+    php_files = wrap("files", read_files, close_files);
+    php_user = wrap("user", read_user, close_user);
+}
+
+static void swap_sid(zend_string **held) {
+    zend_constant *sid = zend_hash_str_find_ptr(EG(zend_constants), ZEND_STRL("SID"));
+    if (sid && Z_TYPE(sid->value) == IS_STRING && ZEND_CONSTANT_FLAGS(sid) & CONST_DEPRECATED) {
+        zend_string *previous = Z_STR(sid->value);
+        ZVAL_STR(&sid->value, *held ? *held : ZSTR_EMPTY_ALLOC());
+        *held = previous;
+    }
+}
+
+OX_STEP(swap) {
+    php_ps_globals *state = &((session *)own)->fields;
+    OX_SWAP(PS(id), state->id);
+    OX_SWAP(PS(mod), state->mod);
+    OX_SWAP(PS(default_mod), state->default_mod);
+    OX_SWAP(PS(mod_data), state->mod_data);
+    OX_SWAP(PS(session_status), state->session_status);
+    OX_SWAP(PS(session_started_filename), state->session_started_filename);
+    OX_SWAP(PS(session_started_lineno), state->session_started_lineno);
+    OX_SWAP(PS(mod_user_names), state->mod_user_names);
+    OX_SWAP(PS(mod_user_class_name), state->mod_user_class_name);
+    OX_SWAP(PS(mod_user_implemented), state->mod_user_implemented);
+    OX_SWAP(PS(mod_user_is_open), state->mod_user_is_open);
+    OX_SWAP(PS(send_cookie), state->send_cookie);
+    OX_SWAP(PS(define_sid), state->define_sid);
+    OX_SWAP(PS(http_session_vars), state->http_session_vars);
+    OX_SWAP(PS(in_save_handler), state->in_save_handler);
+    OX_SWAP(PS(set_handler), state->set_handler);
+    OX_SWAP(PS(session_vars), state->session_vars);
+    swap_sid(&((session *)own)->sid);
+}
+
+/* Mirrors php_rinit_session(), with the save handler that the bootstrap left. */
+OX_STEP(begin) {
+    const php_ps_globals *configured = &((const session *)boot)->fields;
+    session fresh = {.fields = {
+                         .mod = configured->mod,
+                         .default_mod = configured->default_mod,
+                         .mod_user_names = configured->mod_user_names,
+                         .mod_user_class_name = configured->mod_user_class_name,
+                         .session_status = configured->session_status == php_session_disabled
+                                               ? php_session_disabled
+                                               : php_session_none,
+                         .define_sid = true,
+                     }};
+    for (size_t i = 0; i < HANDLER_COUNT; i++) {
+        Z_TRY_ADDREF_P((zval *)&fresh.fields.mod_user_names + i);
+    }
+    if (fresh.fields.mod_user_class_name) {
+        zend_string_addref(fresh.fields.mod_user_class_name);
+    }
+    swap(&fresh, boot, globals);
+}
+
+/* What SessionHandler opened stays open, and locked, if the handler around it failed. */
+static void close_natively(php_ps_globals *fields) {
+    const ps_module *module = fields->mod_user_is_open ? fields->default_mod : fields->mod;
+    if (fields->mod_data && module && module->s_open != php_user.s_open) {
+        module->s_close(&fields->mod_data);
+    }
+    fields->mod_data = NULL;
+}
+
+OX_STEP(end) {
+    zend_module_entry *extension = ox_extension("session");
+    extension->request_shutdown_func(extension->type, extension->module_number);
+    close_natively(globals);
+    PS(mod_user_implemented) = false;
+    /* From here a late destructor can't start a session that nobody would close. */
+    PS(session_status) = php_session_disabled;
+    PS(mod) = NULL;
+    zend_string *sid = NULL;
+    swap_sid(&sid);
+    if (sid) {
+        zend_string_release(sid);
+    }
+}
+
+OX_STEP(discard) {
+    close_natively(&((session *)own)->fields);
+}
+
+const ox_piece ox_session = {.extension = "session",
+                             .size = sizeof(session),
+                             .begin = begin,
+                             .suspend = swap,
+                             .resume = swap,
+                             .end = end,
+                             .discard = discard};

@@ -1,0 +1,62 @@
+/*
+ * What PHP keeps for a request in the globals of its thread. Each kind is a piece, in one file.
+ *
+ * Between requests the globals belong to nobody. A piece's `begin` sets them up for a request and
+ * its `end` lets go of what they hold; in between, a suspension moves them into the request's own
+ * storage. The bootstrap is suspended in the same way while the loop runs, so its storage tells
+ * `begin` what the application configured.
+ */
+#pragma once
+
+#include "oxphp.h"
+
+/* `own` is this request's storage, `boot` the bootstrap's, `globals` those of the extension. */
+typedef void ox_step(void *own, const void *boot, void *globals);
+
+typedef struct {
+    const char *extension; /* if set, the piece is only used when PHP has that extension... */
+    size_t globals_size;   /* ...whose globals must be of this size, if we copied their layout */
+    size_t size;           /* of the storage, which starts as zeros */
+    ox_step *begin;
+    ox_step *suspend;
+    ox_step *resume;
+    ox_step *end;     /* may run PHP code, and is run again if that ends it early */
+    ox_step *discard; /* the worker dies: give back what isn't on PHP's heap */
+} ox_piece;
+
+#define OX_STEP(name) static void name(void *own, const void *boot, void *globals)
+
+/* Suspending and resuming are the same step for a piece that only swaps. */
+#define OX_SWAP(first, second)                                                                     \
+    do {                                                                                           \
+        __typeof__(first) swapped = (first);                                                       \
+        (first) = (second);                                                                        \
+        (second) = swapped;                                                                        \
+    } while (0)
+
+extern const ox_piece ox_last_error, ox_handlers, ox_shutdown_functions, ox_environment_changes,
+    ox_standard, ox_filesystem, ox_random, ox_date, ox_libxml, ox_mbstring, ox_mbregex, ox_mysqli,
+    ox_intl, ox_sapi_state, ox_output, ox_ini, ox_filter, ox_superglobals, ox_zlib, ox_headers,
+    ox_session;
+
+/* False, with the reason logged, if an extension isn't laid out as its piece expects. */
+bool ox_state_startup(void);
+
+/* These act on the current request. ox_state_begin() is false if PHP ended the request in it. */
+bool ox_state_begin(void);
+void ox_state_suspend(void);
+void ox_state_resume(void);
+void ox_state_end(void);
+
+void ox_state_set_bootstrap_aside(void);
+void ox_state_bring_bootstrap_back(void);
+
+/* For a worker that dies, before PHP's own shutdown. */
+void ox_state_discard(void);
+
+/* What single pieces offer to the rest. */
+void ox_run_shutdown_functions(void);
+void ox_restore_lost_handlers(void);
+void ox_create_server_variables(void);
+void ox_session_startup(void);
+void *ox_storage_of(const ox_piece *piece);

@@ -1,0 +1,169 @@
+<?php
+
+/**
+ * What the oxphp extension offers to PHP code. The extension's signatures are generated from this
+ * file; IDEs and analysers can read it too. It is never loaded at run time.
+ *
+ * @generate-class-entries
+ */
+
+declare(strict_types=1);
+
+namespace {
+    /**
+     * Calls the handler, with no arguments, once for each request.
+     *
+     * Returns true when this worker ends. Outside worker mode it warns and returns false.
+     */
+    function oxphp_worker(callable $handler): bool
+    {
+    }
+
+    function oxphp_is_worker(): bool
+    {
+    }
+
+    /** This worker's slot in the pool, from 0. A replacement reuses it. */
+    function oxphp_worker_id(): int
+    {
+    }
+
+    /** The value of the response's X-Request-ID header; empty outside a request. */
+    function oxphp_request_id(): string
+    {
+    }
+
+    /**
+     * Has the keys version, worker_id, request_time, worker_mode and runtime_hooks.
+     *
+     * @return array<string, mixed>
+     */
+    function oxphp_server_info(): array
+    {
+    }
+
+    /** Completes the response and goes on running. False if it was complete already. */
+    function oxphp_finish_request(): bool
+    {
+    }
+
+    /** @alias oxphp_finish_request */
+    function fastcgi_finish_request(): bool
+    {
+    }
+
+    /** Sends all output so far to the client. False once the response is complete. */
+    function oxphp_stream_flush(): bool
+    {
+    }
+
+    function oxphp_is_streaming(): bool
+    {
+    }
+
+    /** Suspends the request, so that its worker can serve others; blocks where it can't. */
+    function oxphp_sleep(float $seconds): void
+    {
+    }
+
+    /** As oxphp_sleep(), in microseconds. */
+    function oxphp_usleep(int $microseconds): void
+    {
+    }
+
+    /** @return array<string, string> */
+    function getallheaders(): array
+    {
+    }
+
+    /**
+     * @alias getallheaders
+     * @return array<string, string>
+     */
+    function apache_request_headers(): array
+    {
+    }
+}
+
+namespace OxPHP\Server {
+    /**
+     * The thread that runs this code.
+     *
+     * @strict-properties
+     * @not-serializable
+     */
+    final class Worker
+    {
+        private function __construct()
+        {
+        }
+
+        public static function current(): Worker
+        {
+        }
+
+        public static function isWorkerMode(): bool
+        {
+        }
+
+        /**
+         * Calls the handler, with no arguments, once for each request, until this worker ends.
+         *
+         * Throws InvalidServeContextException when nested, or outside worker mode.
+         */
+        public function serve(callable $handler): void
+        {
+        }
+
+        /** This worker's slot in the pool, from 0. A replacement reuses it. */
+        public function id(): int
+        {
+        }
+
+        /** The Unix time at which this worker started. */
+        public function startTime(): float
+        {
+        }
+
+        /** How many requests this worker has taken: 1 during the first. */
+        public function requestCount(): int
+        {
+        }
+
+        /** The same as memory_get_usage(true). */
+        public function memoryUsage(): int
+        {
+        }
+
+        /** The resident bytes of the whole process, the JVM included. */
+        public function rss(): int
+        {
+        }
+
+        /** The heap size past which this worker is recycled, or 0. */
+        public function maxMemoryBytes(): int
+        {
+        }
+
+        /** Has this worker replaced after the current request. No effect in traditional mode. */
+        public function scheduleExit(): void
+        {
+        }
+
+        /** Whether scheduleExit() was called, or the worker has scheduled its own exit. */
+        public function isExitScheduled(): bool
+        {
+        }
+
+        /** Why this worker is being recycled: scheduled, max_memory or error; else null. */
+        public function exitReason(): ?string
+        {
+        }
+    }
+}
+
+namespace OxPHP\Server\Exception {
+    class InvalidServeContextException extends \RuntimeException
+    {
+    }
+}
