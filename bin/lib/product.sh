@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# Builds the standalone server and gives it an example's settings. Needs common.sh.
+
+JAR=$ROOT/oxphp-standalone/target/oxphp.jar
+# shellcheck disable=SC2034 # For the scripts that start the jar.
+JAVA=${JAVA_HOME:+$JAVA_HOME/bin/}java
+
+need_maven() {
+  command -v mvn >/dev/null || die "Maven is missing; install it and a JDK, 17 or later"
+}
+
+# Builds the jar unless it is newer than all that goes into it.
+need_jar() {
+  local stamp=$JAR.inputs inputs
+  inputs=$(
+    cd "$ROOT" || exit
+    echo "${PHP_CONFIG:-}"
+    find pom.xml oxphp-{config,engine,servlet,standalone}/{pom.xml,src/main} src-php/{sapi,stubs} \
+      bin/build-* -type f -printf '%p %T@\n' | sort
+  )
+  if [ -f "$JAR" ] && [ "$inputs" = "$(cat "$stamp" 2>/dev/null)" ]; then
+    return
+  fi
+  need_maven
+  "$ROOT/bin/build-php" >/dev/null
+  say "Building ${JAR#"$ROOT"/}"
+  (cd "$ROOT" && mvn -B -q -Dquick -pl oxphp-standalone -am package >&2)
+  echo "$inputs" >"$stamp"
+}
+
+# Exports the NAME=value lines of a file, except for names that the environment already sets.
+export_settings() {
+  local name value
+  while IFS='=' read -r name value; do
+    if [[ $name =~ ^[A-Z_]+$ && -z ${!name+set} ]]; then
+      export "$name=$value"
+    fi
+  done <"$1"
+}

@@ -1,0 +1,7 @@
+<?php
+
+declare(strict_types=1);
+
+oxphp_worker(static function (): void {
+    echo 'Hello, World!';
+});

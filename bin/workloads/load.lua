@@ -1,0 +1,30 @@
+-- Makes wrk end with one line: "result RATE P99_MS FAILURES".
+-- With EXPECTED_BODY set, a response with any other body is a failure too. Reading bodies costs
+-- wrk the CPU that it shares with the server, so timed runs leave it unset.
+local expected = os.getenv("EXPECTED_BODY")
+local threads = {}
+wrong = 0
+
+function setup(thread)
+  table.insert(threads, thread)
+end
+
+if expected then
+  function response(status, headers, body)
+    if status ~= 200 or body ~= expected then
+      wrong = wrong + 1
+    end
+  end
+end
+
+function done(summary, latency)
+  local failures = summary.requests == 0 and 1 or 0
+  for _, count in pairs(summary.errors) do
+    failures = failures + count
+  end
+  for _, thread in ipairs(threads) do
+    failures = failures + thread:get("wrong")
+  end
+  local rate = summary.requests / summary.duration * 1e6
+  print(string.format("result %f %f %d", rate, latency:percentile(99) / 1000, failures))
+end

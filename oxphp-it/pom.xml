@@ -1,0 +1,235 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.oxphp</groupId>
+    <artifactId>oxphp-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>oxphp-it</artifactId>
+  <description>Tests of the packaged product, on real PHP in real containers.</description>
+
+  <properties>
+    <wildfly.version>39.0.1.Final</wildfly.version>
+    <tomcat.version>10.1.59</tomcat.version>
+    <containers>${project.build.directory}/containers</containers>
+    <maven.install.skip>true</maven.install.skip>
+    <jar.skipIfEmpty>true</jar.skipIfEmpty>
+
+    <!-- -Dskip.containers -Dskip.tomcat=false leaves one container. -->
+    <skip.containers>${maven.test.skip}</skip.containers>
+    <skip.standalone>${skip.containers}</skip.standalone>
+    <skip.tomcat>${skip.containers}</skip.tomcat>
+    <skip.wildfly>${skip.containers}</skip.wildfly>
+    <skip.jetty>${skip.containers}</skip.jetty>
+  </properties>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.jboss.arquillian</groupId>
+        <artifactId>arquillian-bom</artifactId>
+        <version>1.10.2.Final</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.jboss.arquillian.junit5</groupId>
+      <artifactId>arquillian-junit5-container</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.wildfly.arquillian</groupId>
+      <artifactId>wildfly-arquillian-container-managed</artifactId>
+      <version>5.1.0.Final</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jboss.arquillian.container</groupId>
+      <artifactId>arquillian-tomcat-managed-10</artifactId>
+      <version>1.2.5.Final</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee10</groupId>
+      <artifactId>jetty-ee10-annotations</artifactId>
+      <version>12.1.15</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk14</artifactId>
+      <version>2.0.17</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.servlet</groupId>
+      <artifactId>jakarta.servlet-api</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.parsson</groupId>
+      <artifactId>parsson</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>unpack-containers</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.test.skip}</skip>
+              <outputDirectory>${containers}</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.wildfly</groupId>
+                  <artifactId>wildfly-dist</artifactId>
+                  <version>${wildfly.version}</version>
+                  <type>zip</type>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tomcat</groupId>
+                  <artifactId>tomcat</artifactId>
+                  <version>${tomcat.version}</version>
+                  <type>tar.gz</type>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <!--
+        One JVM for each container, which starts it once. Arquillian wants one adapter on the class
+        path, so each run leaves out the others. A test with no tag runs everywhere but in Jetty.
+      -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <runOrder>alphabetical</runOrder>
+          <environmentVariables>
+            <LC_ALL>C.UTF-8</LC_ALL>
+            <!-- Every server inherits this, for tests of what PHP sees of the environment. -->
+            <OXPHP_IT_INHERITED>from the server</OXPHP_IT_INHERITED>
+            <TMPDIR>${project.build.directory}/tmp</TMPDIR>
+          </environmentVariables>
+          <systemPropertyVariables>
+            <it.checkout>${project.basedir}/..</it.checkout>
+            <junit.jupiter.execution.timeout.default>10m</junit.jupiter.execution.timeout.default>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <id>standalone</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <skip>${skip.standalone}</skip>
+              <groups>none() | standalone</groups>
+              <reportNameSuffix>standalone</reportNameSuffix>
+              <classpathDependencyExcludes>
+                <exclude>org.wildfly.arquillian:*</exclude>
+                <exclude>org.jboss.arquillian.container:arquillian-tomcat-*</exclude>
+              </classpathDependencyExcludes>
+              <systemPropertyVariables>
+                <it.container>standalone</it.container>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>tomcat</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <skip>${skip.tomcat}</skip>
+              <groups>none() | tomcat</groups>
+              <reportNameSuffix>tomcat</reportNameSuffix>
+              <classpathDependencyExcludes>
+                <exclude>org.wildfly.arquillian:*</exclude>
+              </classpathDependencyExcludes>
+              <systemPropertyVariables>
+                <it.container>tomcat</it.container>
+                <it.home>${containers}/apache-tomcat-${tomcat.version}</it.home>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>wildfly</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <skip>${skip.wildfly}</skip>
+              <groups>none() | wildfly</groups>
+              <reportNameSuffix>wildfly</reportNameSuffix>
+              <classpathDependencyExcludes>
+                <exclude>org.jboss.arquillian.container:arquillian-tomcat-*</exclude>
+              </classpathDependencyExcludes>
+              <systemPropertyVariables>
+                <it.container>wildfly</it.container>
+                <it.home>${containers}/wildfly-${wildfly.version}</it.home>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>jetty</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <skip>${skip.jetty}</skip>
+              <groups>jetty</groups>
+              <reportNameSuffix>jetty</reportNameSuffix>
+              <classpathDependencyExcludes>
+                <exclude>org.wildfly.arquillian:*</exclude>
+                <exclude>org.jboss.arquillian.container:arquillian-tomcat-*</exclude>
+              </classpathDependencyExcludes>
+              <systemPropertyVariables>
+                <it.container>jetty</it.container>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>verify</id>
+            <goals>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- With -Dquick -Dit.test=…, the other modules are only built and this one runs its tests. -->
+    <profile>
+      <id>chosen-tests</id>
+      <activation>
+        <property>
+          <name>it.test</name>
+        </property>
+      </activation>
+      <properties>
+        <maven.test.skip>false</maven.test.skip>
+      </properties>
+    </profile>
+  </profiles>
+</project>

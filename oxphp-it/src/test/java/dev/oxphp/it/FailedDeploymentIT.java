@@ -1,0 +1,94 @@
+package dev.oxphp.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.oxphp.it.harness.App;
+import dev.oxphp.it.harness.Fixture;
+import dev.oxphp.it.harness.In;
+import dev.oxphp.it.harness.Mode;
+import dev.oxphp.it.harness.PhpTest;
+import dev.oxphp.it.harness.StandaloneContainer;
+import dev.oxphp.it.harness.Workspace;
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A deployment that can't work fails, and says why and what to do. */
+class FailedDeploymentIT extends PhpTest {
+  private static final Fixture GOOD = Fixture.snippets(Mode.WORKER);
+
+  @Test
+  void wrongSettingsAreAllReportedWithWhatIsAccepted() {
+    assertThat(refusalOf(GOOD.set("PHP_WORKERS", "8:2").set("WORKER_MODE_ENABLED", "maybe")))
+        .contains("PHP_WORKERS=8:2", "MIN must not exceed MAX")
+        .containsPattern("WORKER_MODE_ENABLED=maybe .*true");
+  }
+
+  @Test
+  void aMissingEntryFileIsNamed() {
+    assertThat(refusalOf(GOOD.set("ENTRY_FILE", "missing.php")))
+        .contains("ENTRY_FILE=missing.php", "public/missing.php");
+  }
+
+  @Test
+  void aBootstrapThatThrowsIsReportedWithFileAndLine() {
+    assertThat(refusalOf(Fixture.worker("\n\nthrow new Exception('no database');")))
+        .contains("no database")
+        .containsPattern("index\\.php(:| on line )3");
+  }
+
+  @Test
+  void aBootstrapThatDoesNotParseIsReportedWithFileAndLine() {
+    assertThat(refusalOf(Fixture.worker("\nnot php")))
+        .contains("syntax error")
+        .containsPattern("index\\.php(:| on line )2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"return;", "exit(1);"})
+  void aBootstrapThatNeverEntersTheLoopIsToldTo(String bootstrap) {
+    assertThat(refusalOf(Fixture.worker(bootstrap))).contains("index.php", "oxphp_worker");
+  }
+
+  @Test
+  @In.Wars
+  void aSecondPhpIniInOneJvmIsRefusedAndTheFirstApplicationGoesOn() {
+    App first = deploy(GOOD);
+
+    assertThat(refusalOf(GOOD.file("php.ini", "precision = 7")))
+        .contains("php.ini")
+        .containsIgnoringCase("restart");
+    assertThat(first.run("echo ini_get('precision');")).isEqualTo("14");
+  }
+
+  @Test
+  @In.Standalone
+  void aLibphpThatIsNotThreadSafeIsRefused() throws IOException {
+    Path debians = Path.of(Workspace.output(Workspace.script("fetch-peers")), "libphp.so");
+
+    assertThat(refusalOf(withLibphp(Files.readAllBytes(debians))))
+        .contains("libphp", "not thread-safe", "--enable-zts");
+  }
+
+  @Test
+  @In.Standalone
+  void aLibphpThatCannotLoadIsRefusedWithTheLoadersReason() throws IOException {
+    assertThat(refusalOf(withLibphp(new byte[4096]))).contains("libphp", "invalid ELF header");
+  }
+
+  private static Fixture withLibphp(byte[] library) throws IOException {
+    Path jar = Files.copy(Workspace.JAR, Workspace.folder("jar").resolve("oxphp.jar"));
+    try (FileSystem zip = FileSystems.newFileSystem(jar);
+        Stream<Path> entries = Files.walk(zip.getPath("/"))) {
+      Path entry = entries.filter(path -> path.endsWith("libphp.so")).findFirst().orElseThrow();
+      Files.write(entry, library);
+    }
+    return GOOD.set(StandaloneContainer.JAR_SETTING, jar.toString());
+  }
+}

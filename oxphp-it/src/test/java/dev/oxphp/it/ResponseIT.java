@@ -1,0 +1,136 @@
+package dev.oxphp.it;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.oxphp.it.harness.App;
+import dev.oxphp.it.harness.Fixture;
+import dev.oxphp.it.harness.Latch;
+import dev.oxphp.it.harness.Mode;
+import dev.oxphp.it.harness.PhpTest;
+import dev.oxphp.it.harness.Request;
+import dev.oxphp.it.harness.Response;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.Socket;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The response, where {@link DifferentialIT} can't compare it. */
+class ResponseIT extends PhpTest {
+  private static final String ECHO_ID = "echo oxphp_request_id();";
+
+  ResponseIT() {
+    super(Fixture.snippets(Mode.WORKER).set("QUEUE_WAIT_TIMEOUT_MS", "0"));
+  }
+
+  @Test
+  void aWellFormedRequestIdIsKept() {
+    String id = "Az09._-".repeat(9) + "x";
+    Response response = app.php(ECHO_ID).header("X-Request-ID", id).send();
+
+    assertThat(response.ok()).isEqualTo(id);
+    assertThat(response.headers().allValues("X-Request-ID")).containsExactly(id);
+  }
+
+  static Stream<String> badIds() {
+    return Stream.of("", "a b", "<b>", "x".repeat(65));
+  }
+
+  @ParameterizedTest
+  @MethodSource("badIds")
+  void anyOtherRequestIdIsReplaced(String id) {
+    Response response = app.php(ECHO_ID).header("X-Request-ID", id).send();
+
+    assertThat(response.header("X-Request-ID"))
+        .matches("[A-Za-z0-9._-]{1,64}")
+        .isEqualTo(response.ok())
+        .isNotEqualTo(app.run(ECHO_ID));
+  }
+
+  @Test
+  void headerBytesAreNeverReEncoded() {
+    String code = "header('X-Out: ' . $_SERVER['HTTP_X_IN']);";
+    String bytes = new String("Київ".getBytes(UTF_8), ISO_8859_1);
+
+    assertThat(app.exchange(app.head("GET", "/", code) + "X-In: " + bytes + "\r\n\r\n"))
+        .contains("X-Out: " + bytes + "\r\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"HEAD, 200", "GET, 204", "GET, 304"})
+  void noBodyIsSentWhereNoneIsAllowed(String method, int status) {
+    String code = "http_response_code(" + status + "); echo 'body';";
+
+    assertThat(app.exchange(app.head(method, "/", code) + "\r\n"))
+        .startsWith("HTTP/1.1 " + status)
+        .endsWith("\r\n\r\n")
+        .doesNotContain("body");
+  }
+
+  @Test
+  void aSlowClientDoesNotHoldTheWorker() throws IOException {
+    String large = "for ($i = 0; $i < 32; $i++) { echo str_repeat('x', 1 << 20); }";
+
+    try (Socket slow = app.connect(app.head("GET", "/", large) + "\r\n")) {
+      assertThat(slow.getInputStream().read()).isEqualTo('H');
+      assertThat(app.run("echo 'served';")).isEqualTo("served");
+      assertThat(slow.getInputStream().transferTo(OutputStream.nullOutputStream()))
+          .isGreaterThan(32 << 20);
+    }
+  }
+
+  @Test
+  void concurrentClientsEachGetTheirOwnAnswer() {
+    App pool =
+        deploy(
+            Fixture.snippets(Mode.WORKER)
+                .set("PHP_WORKERS", "4")
+                .set("QUEUE_WAIT_TIMEOUT_MS", "0"));
+    String code =
+        "header('X-N: ' . $_GET['n']); echo str_repeat($_POST['n'] . ' ', $_COOKIE['n']);";
+
+    for (int round = 0; round < 20; round++) {
+      Map<Integer, CompletableFuture<Response>> answers = new HashMap<>();
+      for (int n = round * 50; n < (round + 1) * 50; n++) {
+        Request request = pool.php(code).path("/?n=" + n).form("n=" + n).header("Cookie", "n=" + n);
+        answers.put(n, request.sendAsync());
+      }
+      answers.forEach(
+          (n, answer) -> {
+            assertThat(answer.join().ok()).isEqualTo((n + " ").repeat(n));
+            assertThat(answer.join().header("X-N")).isEqualTo(n.toString());
+          });
+    }
+  }
+
+  @Test
+  void aFullQueueGets529() {
+    App narrow =
+        deploy(
+            Fixture.snippets(Mode.WORKER)
+                .set("QUEUE_CAPACITY", "1")
+                .set("QUEUE_WAIT_TIMEOUT_MS", "0"));
+    Latch latch = new Latch();
+    CompletableFuture<Response> running = narrow.php(latch.php()).sendAsync();
+    latch.awaitArrival();
+
+    CompletableFuture<Response> one = narrow.php("").sendAsync();
+    CompletableFuture<Response> other = narrow.php("").sendAsync();
+    Response refused = one.applyToEither(other, first -> first).join();
+    latch.open();
+
+    assertThat(refused.status()).isEqualTo(529);
+    assertThat(refused.header("Retry-After")).matches("\\d+");
+    assertThat(refused.header("X-Request-ID")).isNotBlank();
+    assertThat(Stream.of(running, one, other).map(answer -> answer.join().status()))
+        .containsExactlyInAnyOrder(200, 200, 529);
+  }
+}

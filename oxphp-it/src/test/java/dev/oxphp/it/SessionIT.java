@@ -1,0 +1,96 @@
+package dev.oxphp.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.oxphp.it.harness.App;
+import dev.oxphp.it.harness.Fixture;
+import dev.oxphp.it.harness.Mode;
+import dev.oxphp.it.harness.PhpTest;
+import dev.oxphp.it.harness.Workspace;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+/** Sessions of requests that follow each other on one worker. */
+class SessionIT extends PhpTest {
+  private static final String VISIT =
+      "session_start(); echo $_SESSION['visits'] = ($_SESSION['visits'] ?? 0) + 1;";
+
+  SessionIT() {
+    super(Fixture.snippets(Mode.WORKER));
+  }
+
+  @Test
+  void twoClientsOnOneWorkerKeepTheirOwnSessions() {
+    String ann = app.php(VISIT).send().cookies();
+    String bob = app.php(VISIT).send().cookies();
+
+    assertThat(ann).startsWith("PHPSESSID=").isNotEqualTo(bob);
+    assertThat(visit(app, ann)).isEqualTo("2");
+    assertThat(visit(app, ann)).isEqualTo("3");
+    assertThat(visit(app, bob)).isEqualTo("2");
+    assertThat(app.run(VISIT)).isEqualTo("1");
+  }
+
+  @Test
+  void theNextRequestHasNoSession() {
+    app.run(VISIT);
+
+    assertThat(app.run("echo json_encode([session_id(), isset($_SESSION), session_status()]);"))
+        .isEqualTo("[\"\",false,1]");
+  }
+
+  @Test
+  void aSessionIsWrittenAfterShutdownFunctionsWithItsRequestsIni() {
+    Path folder = Workspace.folder("sessions");
+    app.run(
+        """
+        ini_set('session.save_path', '%s');
+        ini_set('session.serialize_handler', 'php_serialize');
+        session_id('own');
+        session_start();
+        register_shutdown_function(fn () => $_SESSION['late'] = 1);"""
+            .formatted(folder));
+
+    assertThat(app.run("echo ini_get('session.serialize_handler');")).isEqualTo("php");
+    assertThat(folder.resolve("sess_own")).hasContent("a:1:{s:4:\"late\";i:1;}");
+  }
+
+  @Test
+  void aSaveHandlerThatARequestSetIsNotUsedForTheNext() {
+    app.run(
+        """
+        session_set_save_handler(fn () => true, fn () => true, fn () => 'visits|i:99;',
+            fn () => true, fn () => true, fn () => 0);
+        session_start();""");
+
+    assertThat(app.run(VISIT)).isEqualTo("1");
+  }
+
+  @Test
+  void aSaveHandlerSetInTheBootstrapStays() {
+    App own =
+        deploy(
+            Fixture.snippets(Mode.WORKER)
+                .bootstrap(
+                    """
+                    session_set_save_handler($outer = new class implements SessionHandlerInterface {
+                        public $rows = [];
+                        function open($path, $name): bool { return true; }
+                        function close(): bool { return true; }
+                        function read($id): string { return $this->rows[$id] ?? ''; }
+                        function write($id, $row): bool { $this->rows[$id] = $row; return true; }
+                        function destroy($id): bool { return true; }
+                        function gc($age): int { return 0; }
+                    });"""));
+
+    String cookie = own.php(VISIT).send().cookies();
+
+    assertThat(visit(own, cookie)).isEqualTo("2");
+    assertThat(visit(own, cookie)).isEqualTo("3");
+    assertThat(own.run("echo implode($outer->rows);")).isEqualTo("visits|i:3;");
+  }
+
+  private static String visit(App app, String cookie) {
+    return app.php(VISIT).header("Cookie", cookie).send().ok();
+  }
+}

@@ -1,0 +1,65 @@
+package dev.oxphp.it.harness;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.URI;
+
+/**
+ * A deployed application, as a client sees it. Paths are relative to the context path.
+ *
+ * @param contextPath empty on the standalone server
+ */
+public record App(Server server, String contextPath) {
+  public URI uri(String path) {
+    return URI.create("http://127.0.0.1:" + server.port() + contextPath + path);
+  }
+
+  public ServerLog log() {
+    return server.log();
+  }
+
+  public Request request(String path) {
+    return new Request(this).path(path);
+  }
+
+  public Response get(String path) {
+    return request(path).send();
+  }
+
+  /** A request that runs this PHP code, for {@link Fixture#snippets}. */
+  public Request php(String code) {
+    return request("/").header("X-Snippet", Snippets.fileOf(code));
+  }
+
+  /** Runs PHP code that must answer 200, and returns its output. */
+  public String run(String code) {
+    return php(code).send().ok();
+  }
+
+  /** The start of a hand-written request that runs this PHP code; more headers may follow. */
+  public String head(String method, String path, String code) {
+    return "%s %s%s HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nX-Snippet: %s\r\n"
+        .formatted(method, contextPath, path, Snippets.fileOf(code));
+  }
+
+  /** Opens a connection and sends these bytes, for what an ordinary client would never do. */
+  public Socket connect(String bytes) throws IOException {
+    Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.port());
+    socket.setSoTimeout((int) Await.PATIENCE.toMillis());
+    socket.getOutputStream().write(bytes.getBytes(ISO_8859_1));
+    return socket;
+  }
+
+  /** Sends these bytes, and returns all that arrives until the server closes the connection. */
+  public String exchange(String bytes) {
+    return Workspace.unchecked(
+        () -> {
+          try (Socket socket = connect(bytes)) {
+            return new String(socket.getInputStream().readAllBytes(), ISO_8859_1);
+          }
+        });
+  }
+}

@@ -1,0 +1,28 @@
+package dev.oxphp.it.harness;
+
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** Waits for something that happens after a response, or in another process. */
+public final class Await {
+  /** Only ever reached by a test that is about to fail, so it allows for a busy machine. */
+  static final Duration PATIENCE = Duration.ofSeconds(90);
+
+  private Await() {}
+
+  public static void until(String what, BooleanSupplier condition) {
+    until(() -> what, condition);
+  }
+
+  static void until(Supplier<String> what, BooleanSupplier condition) {
+    long start = System.nanoTime();
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - start > PATIENCE.toNanos()) {
+        throw new AssertionError("Waited " + PATIENCE.toSeconds() + " s for " + what.get());
+      }
+      LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+    }
+  }
+}

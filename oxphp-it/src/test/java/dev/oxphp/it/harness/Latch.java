@@ -1,0 +1,28 @@
+package dev.oxphp.it.harness;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Holds PHP code at a chosen point until the test lets it go on. */
+public final class Latch {
+  private final Path folder = Workspace.folder("latch");
+
+  /**
+   * Statements that block their thread until {@link #open}, or until the test has surely failed.
+   */
+  public String php() {
+    return """
+        touch('%s/arrived');
+        for ($end = time() + %d; !file_exists('%1$s/open') && time() < $end;) { usleep(5000); }
+        """
+        .formatted(folder, 2 * Await.PATIENCE.toSeconds());
+  }
+
+  public void awaitArrival() {
+    Await.until("PHP to reach a latch", () -> Files.exists(folder.resolve("arrived")));
+  }
+
+  public void open() {
+    Workspace.write(folder.resolve("open"), "");
+  }
+}

@@ -1,0 +1,118 @@
+package dev.oxphp.it.harness;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jboss.arquillian.container.test.api.RunAsClient;
+import org.jboss.arquillian.junit5.ArquillianExtension;
+import org.jboss.arquillian.test.api.ArquillianResource;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/**
+ * The base of every integration test. It undeploys what a test deployed, and fails a test during
+ * which a server died or logged an error that the test did not allow.
+ */
+@ExtendWith(ArquillianExtension.class)
+@RunAsClient
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+public abstract class PhpTest {
+  /** The fixture that was given to the constructor, deployed for the whole class. */
+  protected App app;
+
+  private final Fixture fixture;
+  private final Map<Fixture, App> shared = new HashMap<>();
+  private final Map<Fixture, App> peers = new HashMap<>();
+  private final List<App> ofThisTest = new ArrayList<>();
+  private final List<String> allowed = new ArrayList<>();
+  private int count;
+
+  @ArquillianResource private ArchiveDeployer container;
+  private Deployments deployments;
+
+  protected PhpTest() {
+    this(null);
+  }
+
+  protected PhpTest(Fixture fixture) {
+    this.fixture = fixture;
+  }
+
+  /** Deploys a fixture on its first use, and keeps it until the class ends. */
+  protected final App shared(Fixture wanted) {
+    return shared.computeIfAbsent(wanted, first -> deployments.deploy(nextName(), first));
+  }
+
+  /** Serves a fixture's index.php with nginx + PHP-FPM until the class ends. */
+  protected final App underFpm(Fixture wanted) {
+    return peers.computeIfAbsent(wanted, deployments::serveWithFpm);
+  }
+
+  /** Deploys a fixture for this test alone. */
+  protected final App deploy(Fixture wanted) {
+    return deploy(nextName(), wanted);
+  }
+
+  /** Deploys a fixture for this test alone, under the context path {@code /name} in a WAR. */
+  protected final App deploy(String name, Fixture wanted) {
+    App deployed = deployments.deploy(name, wanted);
+    ofThisTest.add(deployed);
+    return deployed;
+  }
+
+  /** Undeploys a WAR, or sends the standalone server SIGTERM, and waits for the end. */
+  protected final void undeploy(App deployed) {
+    deployments.undeploy(deployed);
+    shared.values().remove(deployed);
+  }
+
+  /** Asserts that a deployment fails, and returns what was said and logged about it. */
+  protected final String refusalOf(Fixture wanted) {
+    return deployments.refusal(nextName(), wanted);
+  }
+
+  /** Lets errors with one of these texts be logged, until the class ends since some come late. */
+  protected final void allowInLog(String... texts) {
+    allowed.addAll(List.of(texts));
+  }
+
+  /** Waits for a log line with this text, which may be an error, and returns it. */
+  protected final String expectInLog(App of, String text) {
+    allowInLog(text);
+    return of.log().await(text);
+  }
+
+  private String nextName() {
+    return getClass().getSimpleName().toLowerCase(Locale.ROOT) + ++count;
+  }
+
+  @BeforeEach
+  final void deployTheClassFixture() {
+    if (deployments == null) {
+      deployments = new Deployments(container);
+    }
+    if (fixture != null) {
+      app = shared(fixture);
+    }
+  }
+
+  @AfterEach
+  final void endTheTest() {
+    ofThisTest.forEach(deployments::undeploy);
+    ofThisTest.clear();
+    deployments.checkServers(allowed);
+  }
+
+  @AfterAll
+  final void endTheClass() {
+    if (deployments != null) {
+      deployments.undeployAll();
+      deployments.checkServers(allowed);
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package dev.oxphp.it.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublisher;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.util.concurrent.CompletableFuture;
+
+/** An HTTP/1.1 request in the making. It follows no redirect and keeps no cookie. */
+public final class Request {
+  private static final HttpClient CLIENT =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .proxy(HttpClient.Builder.NO_PROXY)
+          .build();
+
+  private final App app;
+  private final HttpRequest.Builder builder = HttpRequest.newBuilder().timeout(Await.PATIENCE);
+  private String method;
+  private byte[] body;
+  private boolean chunked;
+
+  Request(App app) {
+    this.app = app;
+  }
+
+  /** The path and query, sent exactly as written. */
+  public Request path(String path) {
+    builder.uri(app.uri(path));
+    return this;
+  }
+
+  /** By default GET, or POST for a request with a body. */
+  public Request method(String name) {
+    method = name;
+    return this;
+  }
+
+  /** Adds a header, also if there is one of that name. */
+  public Request header(String name, String value) {
+    builder.header(name, value);
+    return this;
+  }
+
+  public Request body(String contentType, byte[] bytes) {
+    body = bytes;
+    return header("Content-Type", contentType);
+  }
+
+  public Request body(String contentType, String text) {
+    return body(contentType, text.getBytes(UTF_8));
+  }
+
+  /** A form body that is already encoded. */
+  public Request form(String fields) {
+    return body("application/x-www-form-urlencoded", fields);
+  }
+
+  public Request multipart(Multipart parts) {
+    return body(Multipart.CONTENT_TYPE, parts.bytes());
+  }
+
+  /** Sends the body in chunks, without a length. */
+  public Request chunked() {
+    chunked = true;
+    return this;
+  }
+
+  public Response send() {
+    return Workspace.unchecked(() -> Response.of(CLIENT.send(build(), BodyHandlers.ofByteArray())));
+  }
+
+  public CompletableFuture<Response> sendAsync() {
+    return CLIENT.sendAsync(build(), BodyHandlers.ofByteArray()).thenApply(Response::of);
+  }
+
+  private HttpRequest build() {
+    String usual = body == null ? "GET" : "POST";
+    return builder.method(method == null ? usual : method, publisher()).build();
+  }
+
+  private BodyPublisher publisher() {
+    if (body == null) {
+      return BodyPublishers.noBody();
+    }
+    return chunked
+        ? BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(body))
+        : BodyPublishers.ofByteArray(body);
+  }
+}

@@ -1,0 +1,112 @@
+package dev.oxphp.it.harness;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** A running server: its process, its log and its port on loopback. */
+public final class Server {
+  private final ProcessHandle process;
+  private final ServerLog log;
+  private final int port;
+  private boolean stopped;
+
+  Server(ProcessHandle process, Path log, int port) {
+    this.process = process;
+    this.log = new ServerLog(log);
+    this.port = port;
+  }
+
+  /** Starts a command that logs to its output, and waits until it listens or has ended. */
+  static Server start(ProcessBuilder command, int port) {
+    Path log = command.directory().toPath().resolve("server.log");
+    Process process =
+        Workspace.unchecked(command.redirectErrorStream(true).redirectOutput(log.toFile())::start);
+    Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
+    Server server = new Server(process.toHandle(), log, port);
+    Await.until(
+        () -> "a server on port " + port + ", which logged:\n" + server.log.text(),
+        () -> !process.isAlive() || server.listens());
+    if (!process.isAlive()) {
+      throw new DidNotStart(process.exitValue(), server.log.text());
+    }
+    return server;
+  }
+
+  /** Sends SIGTERM and waits for the end. */
+  void stop() {
+    stopped = true;
+    process.destroy();
+    try {
+      Await.until(() -> "the server to end; see " + log, () -> !process.isAlive());
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+
+  boolean crashed() {
+    return !stopped && !process.isAlive();
+  }
+
+  public ServerLog log() {
+    return log;
+  }
+
+  public int port() {
+    return port;
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  public long threads() {
+    return status("Threads");
+  }
+
+  public long residentBytes() {
+    return status("VmRSS") * 1024;
+  }
+
+  public long descriptors() {
+    try (Stream<Path> open = Workspace.unchecked(() -> Files.list(proc("fd")))) {
+      return open.count();
+    }
+  }
+
+  /** The number on a line of the process's {@code /proc/PID/status}. */
+  public long status(String name) {
+    return Workspace.unchecked(() -> Files.readAllLines(proc("status"))).stream()
+        .filter(line -> line.startsWith(name + ":"))
+        .mapToLong(line -> Long.parseLong(line.split("\\s+")[1]))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private Path proc(String name) {
+    return Path.of("/proc", Long.toString(pid()), name);
+  }
+
+  private boolean listens() {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+      return socket.isConnected();
+    } catch (IOException notYet) {
+      return false;
+    }
+  }
+
+  /** The process ended before it listened. */
+  static final class DidNotStart extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    final int exitStatus;
+
+    DidNotStart(int exitStatus, String log) {
+      super("The server ended with status " + exitStatus + ":\n" + log);
+      this.exitStatus = exitStatus;
+    }
+  }
+}

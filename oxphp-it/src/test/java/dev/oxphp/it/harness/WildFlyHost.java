@@ -1,0 +1,36 @@
+package dev.oxphp.it.harness;
+
+import java.nio.file.Path;
+import java.util.Map;
+
+/** WildFly with the standalone.xml that it ships, on free ports. */
+final class WildFlyHost extends ManagedHost {
+  @Override
+  public Map<String, String> prepare() {
+    copyTree(home.resolve("standalone"), base);
+    int managementPort = Workspace.freePort();
+    return Map.of(
+        "jbossHome",
+        home.toString(),
+        "managementPort",
+        Integer.toString(managementPort),
+        "outputToConsole",
+        "false",
+        "enableAssertions",
+        "false",
+        "startupTimeoutInSeconds",
+        "300",
+        "connectionTimeout",
+        "60000",
+        "javaVmArguments",
+        "-Xmx1g \"%s\" \"-Djboss.server.base.dir=%s\"".formatted(errorFileOption, base),
+        "jbossArguments",
+        "-Djboss.http.port=%d -Djboss.https.port=%d -Djboss.management.http.port=%d"
+            .formatted(httpPort, Workspace.freePort(), managementPort));
+  }
+
+  @Override
+  Path logFile() {
+    return base.resolve("log/server.log");
+  }
+}

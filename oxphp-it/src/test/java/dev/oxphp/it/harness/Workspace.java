@@ -1,0 +1,105 @@
+package dev.oxphp.it.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+
+/** The files, ports and programs of one container's test run. */
+public final class Workspace {
+  public static final Path CHECKOUT = Path.of(System.getProperty("it.checkout")).normalize();
+  public static final Path JAR = CHECKOUT.resolve("oxphp-standalone/target/oxphp.jar");
+  public static final Path WAR = CHECKOUT.resolve("oxphp-war/target/oxphp.war");
+
+  static final String CONTAINER = System.getProperty("it.container");
+
+  /** Emptied when a run starts, and left with the servers' logs when it ends. */
+  static final Path ROOT = CHECKOUT.resolve("oxphp-it/target/run/" + CONTAINER);
+
+  static {
+    recreate(ROOT);
+    // The servers inherit it, and PHP keeps its sessions and uploads there.
+    recreate(Path.of(System.getenv("TMPDIR")));
+  }
+
+  private Workspace() {}
+
+  /** A new, empty folder. */
+  public static Path folder(String name) {
+    return unchecked(() -> Files.createTempDirectory(ROOT, name + "-"));
+  }
+
+  public static Path write(Path file, String text) {
+    return unchecked(
+        () -> {
+          Files.createDirectories(file.getParent());
+          return Files.writeString(file, text);
+        });
+  }
+
+  public static int freePort() {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The path of one of the project's scripts. */
+  public static String script(String name) {
+    return CHECKOUT.resolve("bin").resolve(name).toString();
+  }
+
+  /** The path of a program of the JDK that runs the tests. */
+  public static String jdkTool(String name) {
+    return Path.of(System.getProperty("java.home"), "bin", name).toString();
+  }
+
+  /** Runs a command that must succeed, and returns its standard output. */
+  public static String output(String... command) {
+    return unchecked(
+        () -> {
+          Path errors = Files.createTempFile(ROOT, "command-", ".log");
+          Process process = new ProcessBuilder(command).redirectError(errors.toFile()).start();
+          String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+          if (process.waitFor() != 0) {
+            throw new AssertionError(
+                List.of(command) + " failed:\n" + output + Files.readString(errors));
+          }
+          return output.strip();
+        });
+  }
+
+  /** Spares tests a throws clause for failures that they never handle. */
+  static <T> T unchecked(Callable<T> action) {
+    try {
+      return action.call();
+    } catch (RuntimeException e) {
+      throw e;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static void recreate(Path folder) {
+    unchecked(
+        () -> {
+          try (Stream<Path> files = Files.walk(Files.createDirectories(folder))) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+              Files.delete(file);
+            }
+          }
+          return Files.createDirectory(folder);
+        });
+  }
+}

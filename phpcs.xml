@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<ruleset name="oxphp">
+  <file>src-php</file>
+  <file>oxphp-it/src/test/php</file>
+  <file>bin/workloads</file>
+  <arg name="extensions" value="php"/>
+  <arg value="s"/>
+
+  <rule ref="PSR12">
+    <!-- A worker script declares things and runs them. -->
+    <exclude name="PSR1.Files.SideEffects"/>
+  </rule>
+  <rule ref="Generic.PHP.RequireStrictTypes">
+    <exclude-pattern>/oxphp-it/src/test/php/</exclude-pattern>
+    <exclude-pattern>/src-php/stubs/</exclude-pattern>
+  </rule>
+  <!-- A stub declares a whole extension in one file. -->
+  <rule ref="PSR1.Classes.ClassDeclaration">
+    <exclude-pattern>/src-php/stubs/</exclude-pattern>
+  </rule>
+</ruleset>
