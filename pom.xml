@@ -149,6 +149,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.3</version>
           <configuration>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <!-- The locale decides which file names a JVM can spell. -->
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>

@@ -4,9 +4,9 @@ SOURCES := $(wildcard *.c */*.c)
 OBJECTS := $(SOURCES:%.c=$(OUT)/%.o)
 
 # PHP's headers count as the system's, so that the warnings are about our code. Its callbacks have
-# fixed signatures, hence the unused parameters.
+# fixed signatures, hence the unused parameters. -pthread changes the layout of its globals.
 CPPFLAGS := -I. $(patsubst -I%,-isystem %,$(shell $(PHP_CONFIG) --includes)) -D_GNU_SOURCE \
-	-DZEND_ENABLE_STATIC_TSRMLS_CACHE=1 -DOXPHP_VERSION='"$(VERSION)"'
+	-pthread -DZEND_ENABLE_STATIC_TSRMLS_CACHE=1 -DOXPHP_VERSION='"$(VERSION)"'
 CFLAGS ?= -O2 -g
 override CFLAGS += -std=gnu11 -fPIC -fvisibility=hidden -ftls-model=initial-exec \
 	-Wall -Wextra -Werror -Wno-unused-parameter -MMD -MP

@@ -24,17 +24,17 @@ static void warn_of_unsafe_extensions(void) {
                                          "parallel", "pcntl",   "pcov"};
     for (size_t i = 0; i < OX_COUNT(unsafe); i++) {
         if (ox_extension(unsafe[i])) {
-            zend_error(E_CORE_WARNING, "The %s extension is unsafe in threads and can crash the JVM",
-                       unsafe[i]);
+            zend_error(E_CORE_WARNING,
+                       "The %s extension is unsafe in threads and can crash the JVM", unsafe[i]);
         }
     }
 }
 
 static PHP_MINIT_FUNCTION(oxphp) {
     REGISTER_INI_ENTRIES();
-    ox_worker_class_startup(
-        register_class_OxPHP_Server_Worker(),
-        register_class_OxPHP_Server_Exception_InvalidServeContextException(spl_ce_RuntimeException));
+    ox_worker_class_startup(register_class_OxPHP_Server_Worker(),
+                            register_class_OxPHP_Server_Exception_InvalidServeContextException(
+                                spl_ce_RuntimeException));
     ox_check_ini_syntax();
     warn_of_unsafe_extensions();
     ox_contain_extensions();
@@ -57,8 +57,8 @@ static zend_result after_php_request(void) {
     return SUCCESS;
 }
 
-static const zend_module_dep dependencies[] = {
-    ZEND_MOD_REQUIRED("session") ZEND_MOD_REQUIRED("spl") ZEND_MOD_END};
+static const zend_module_dep dependencies[] = {ZEND_MOD_REQUIRED("session") ZEND_MOD_REQUIRED("spl")
+                                                   ZEND_MOD_END};
 
 zend_module_entry oxphp_module_entry = {
     STANDARD_MODULE_HEADER_EX,

@@ -73,13 +73,19 @@ void ox_check_ini_syntax(void) {
     }
 }
 
+/* A new thread runs the ini handlers, ours too, before ts_resource() returns. */
+static void find_thread_globals(void *unused) {
+    ZEND_TSRMLS_CACHE_UPDATE();
+}
+
 /* Unlike php_embed_init(), this touches no signal and opens no request. */
 static void *start(void *unused) {
     starting = true;
     pthread_setname_np(pthread_self(), "oxphp-main");
     ox_contain((void *)php_module_startup);
     php_tsrm_startup();
-    ZEND_TSRMLS_CACHE_UPDATE();
+    ts_rsrc_id id;
+    ts_allocate_id(&id, 1, find_thread_globals, NULL);
     ox_sapi.ini_defaults = apply_defaults;
     const char *fixed_entries = ox_sapi.ini_entries;
     sapi_startup(&ox_sapi);

@@ -1,4 +1,5 @@
-/* A worker's life: one long PHP request in worker mode, or one after another in traditional mode. */
+/* A worker's life: one long PHP request in worker mode, or one after another in traditional mode.
+ */
 #include "worker.h"
 #include "faults/faults.h"
 #include "host/coroutine.h"
@@ -114,7 +115,7 @@ void ox_worker_main(ox_reader boot, char *stack, size_t stack_size) {
     unshare(CLONE_FS);
     ox_locale_begin();
     ts_resource(0);
-    ZEND_TSRMLS_CACHE_UPDATE();
+    zend_update_current_locale();
     ox_accept_interrupts(&EG(vm_interrupt));
     if (ox->worker_mode) {
         run_php_request();

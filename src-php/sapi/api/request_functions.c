@@ -62,7 +62,8 @@ ZEND_FUNCTION(getallheaders) {
         ox_text name = ox_read_text(&variables);
         ox_text value = ox_read_text(&variables);
         if (strncmp(name.data, prefix, strlen(prefix)) == 0) {
-            add_header(return_value, name.data + strlen(prefix), name.length - strlen(prefix), value);
+            add_header(return_value, name.data + strlen(prefix), name.length - strlen(prefix),
+                       value);
         } else if (strncmp(name.data, ZEND_STRL("CONTENT_")) == 0 && value.length > 0) {
             add_header(return_value, name.data, name.length, value);
         }

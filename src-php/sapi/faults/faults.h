@@ -11,8 +11,8 @@
 /* guard.c */
 
 /*
- * Runs one step of a request in the loop, and deals with whatever ends it: `exit`, an exception or a
- * fatal error. False if the step didn't return by itself.
+ * Runs one step of a request in the loop, and deals with whatever ends it: `exit`, an exception or
+ * a fatal error. False if the step didn't return by itself.
  */
 bool ox_guard(void (*step)(void *), void *argument);
 

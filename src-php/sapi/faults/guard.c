@@ -23,8 +23,8 @@ static bool is_stack_overflow(zend_object *exception) {
         return false;
     }
     zval unused;
-    zval *message =
-        zend_read_property_ex(zend_ce_error, exception, ZSTR_KNOWN(ZEND_STR_MESSAGE), true, &unused);
+    zval *message = zend_read_property_ex(zend_ce_error, exception, ZSTR_KNOWN(ZEND_STR_MESSAGE),
+                                          true, &unused);
     return Z_TYPE_P(message) == IS_STRING &&
            zend_string_starts_with_literal(Z_STR_P(message), "Maximum call stack size of ");
 }

@@ -1,6 +1,6 @@
 /*
- * A compile error or an E_ERROR leaves through a longjmp, so the VM never frees the frames that were
- * running. We list what they hold while they still exist, and let go of it after the jump.
+ * A compile error or an E_ERROR leaves through a longjmp, so the VM never frees the frames that
+ * were running. We list what they hold while they still exist, and let go of it after the jump.
  */
 #include "faults/faults.h"
 
@@ -146,7 +146,8 @@ void ox_release_wreck(void) {
     }
     /* No collection until the symbol tables, which point into the lost frames, are gone. */
     bool collecting = gc_enable(false);
-    for (zval *generator = lists->generators.start; generator < lists->generators.cur; generator++) {
+    for (zval *generator = lists->generators.start; generator < lists->generators.cur;
+         generator++) {
         close_generator((zend_generator *)Z_OBJ_P(generator));
     }
     for (zval *value = lists->values.start; value < lists->values.cur; value++) {

@@ -2,9 +2,9 @@
  * The bytes that cross between PHP and the host; Protocol.java is the other half.
  *
  * The host writes one command and resumes PHP. PHP writes any number of notes, then one question,
- * and switches back. Each event is its kind, the length of its payload, and the payload. Numbers are
- * in the machine's byte order. A text is its length, its bytes and a zero byte. No frame holds a
- * pointer.
+ * and switches back. Each event is its kind, the length of its payload, and the payload. Numbers
+ * are in the machine's byte order. A text is its length, its bytes and a zero byte. No frame holds
+ * a pointer.
  */
 #pragma once
 

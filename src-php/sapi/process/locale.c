@@ -1,10 +1,12 @@
-/* setlocale() for one thread, so that one client's locale reaches neither the JVM nor a neighbour. */
+/* setlocale() for one thread, so that one client's locale reaches neither the JVM nor a neighbour.
+ */
 #include "process/process.h"
 
 #include <langinfo.h>
 #include <locale.h>
 
-#define CATEGORY(name) {name, #name}
+#define CATEGORY(name)                                                                             \
+    { name, #name }
 
 static const struct {
     int number;

@@ -87,6 +87,6 @@ static int unmap_memory(void *address, size_t size) {
 }
 
 const ox_import ox_stack_imports[] = {
-    {"mmap", map_memory},         {"mmap64", map_memory}, {"mprotect", protect_memory},
-    {"munmap", unmap_memory},     {NULL, NULL},
+    {"mmap", map_memory},     {"mmap64", map_memory}, {"mprotect", protect_memory},
+    {"munmap", unmap_memory}, {NULL, NULL},
 };

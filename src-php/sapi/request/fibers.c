@@ -77,8 +77,8 @@ static ox_request *request_in(uint32_t slot) {
 
 static bool give_fiber(ox_request *request) {
     if (!request->has_fiber) {
-        request->has_fiber =
-            zend_fiber_init_context(&request->fiber, ox, run_fiber, EG(fiber_stack_size)) == SUCCESS;
+        request->has_fiber = zend_fiber_init_context(&request->fiber, ox, run_fiber,
+                                                     EG(fiber_stack_size)) == SUCCESS;
         zend_clear_exception();
     }
     return request->has_fiber;

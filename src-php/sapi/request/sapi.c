@@ -161,17 +161,9 @@ static zend_result get_request_time(double *time) {
     return SUCCESS;
 }
 
-static int activate(void) {
-    if (ox && ox->current) {
-        SG(request_info).proto_num = ox->current->protocol;
-    }
-    return SUCCESS;
-}
-
 sapi_module_struct ox_sapi = {
     .name = "oxphp",
     .pretty_name = "OxPHP for Jakarta EE",
-    .activate = activate,
     .ub_write = write_body,
     .flush = flush_body,
     .getenv = get_variable,

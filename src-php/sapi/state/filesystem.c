@@ -1,4 +1,5 @@
-/* The working directory, the umask, the stat cache, and the directory that readdir() defaults to. */
+/* The working directory, the umask, the stat cache, and the directory that readdir() defaults to.
+ */
 #include "state/filesystem.h"
 #include "state/state.h"
 #include "symbols.h"

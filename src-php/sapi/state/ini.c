@@ -28,11 +28,12 @@ static bool is_session_setting(const zend_ini_entry *entry) {
 /* Whether its handler only stores a value, so that running it at each suspension undoes nothing. */
 static bool follows_request(const zend_ini_entry *entry) {
     static ZEND_INI_MH((*const setters[])) = {
-        NULL,         OnUpdateBool,   OnUpdateLong, OnUpdateLongGEZero,    OnUpdateReal,
-        OnUpdateStr,  OnUpdateString, OnUpdateStringUnempty, OnUpdateStrNotEmpty,
+        NULL,        OnUpdateBool,   OnUpdateLong,          OnUpdateLongGEZero,  OnUpdateReal,
+        OnUpdateStr, OnUpdateString, OnUpdateStringUnempty, OnUpdateStrNotEmpty,
     };
-    static const char *const names[] = {"precision",       "serialize_precision", "display_errors",
-                                        "error_reporting", "bcmath.scale",        "zend.assertions"};
+    static const char *const names[] = {"precision",      "serialize_precision",
+                                        "display_errors", "error_reporting",
+                                        "bcmath.scale",   "zend.assertions"};
     if (zend_string_starts_with_literal(entry->name, "assert.")) {
         return false;
     }

@@ -25,4 +25,5 @@ OX_STEP(end) {
     RANDOM_G(mt19937_seeded) = RANDOM_G(combined_lcg_seeded) = false;
 }
 
-const ox_piece ox_random = {.size = sizeof(generators), .suspend = swap, .resume = swap, .end = end};
+const ox_piece ox_random = {
+    .size = sizeof(generators), .suspend = swap, .resume = swap, .end = end};

@@ -30,7 +30,16 @@ static size_t storage_size;
 
 static __thread bool bootstrap_aside;
 
+/* This extension allocates its globals by hand, and only a directive of its own leads to them. */
+static void reveal_filter_globals(void) {
+    zend_module_entry *filter = ox_extension("filter");
+    if (filter) {
+        filter->globals_id_ptr = ox_directive("filter.default")->mh_arg2;
+    }
+}
+
 bool ox_state_startup(void) {
+    reveal_filter_globals();
     for (size_t i = 0; i < OX_COUNT(all_pieces); i++) {
         const ox_piece *piece = all_pieces[i];
         const zend_module_entry *extension = piece->extension ? ox_extension(piece->extension) : 0;

@@ -6,7 +6,8 @@
 #include "ext/filter/php_filter.h"
 #include "php_variables.h"
 
-#define NAME(text) {text, sizeof(text) - 1}
+#define NAME(text)                                                                                 \
+    { text, sizeof(text) - 1 }
 
 /* In the order in which PHP creates them; $_SESSION is left to session_start(). */
 static const ox_text names[] = {NAME("_GET"),   NAME("_POST"),    NAME("_COOKIE"), NAME("_SERVER"),

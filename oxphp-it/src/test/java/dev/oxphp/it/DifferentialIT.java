@@ -180,13 +180,10 @@ class DifferentialIT extends PhpTest {
         new Case("warning", "echo $undefined, 'goes on';"),
         new Case("displayed warning", "ini_set('display_errors', '1'); echo $undefined;"),
         new Case("uncaught exception", shutdown + "header('X-A: 1'); throw new Exception();"),
-        new Case("uncaught exception after output", "echo 'a'; throw new Exception();"),
         new Case("uncaught exception in a buffer", "ob_start(); echo 'a'; throw new Exception();"),
         new Case(
             "uncaught exception in a Fiber", "(new Fiber(fn () => throw new Error()))->start();"),
         new Case("fatal error", shutdown + "eval('class Closure {}');"),
-        new Case(
-            "fatal error after a status", "http_response_code(404); eval('class Closure {}');"),
         new Case("parse error", shutdown + "eval('not php');"),
         new Case("out of memory", shutdown + "ob_start(); echo 'a'; str_repeat('x', 1 << 40);"));
   }

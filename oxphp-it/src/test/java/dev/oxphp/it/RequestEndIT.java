@@ -30,7 +30,7 @@ class RequestEndIT extends PhpTest {
         $GLOBALS['steps'] = [];
         $note = function ($step) { $GLOBALS['steps'][] = $step . ini_get('precision'); };
         ini_set('precision', '3');
-        session_set_save_handler(fn () => true, fn () => true, fn () => '',
+        @session_set_save_handler(fn () => true, fn () => true, fn () => '',
             function () use ($note) { $note('session'); return true; }, fn () => true, fn () => 0);
         session_start();
         ob_start(function ($text) use ($note) { $note('output'); return $text; });
@@ -79,6 +79,17 @@ class RequestEndIT extends PhpTest {
     assertThat(failed.text()).as("errors are not displayed").doesNotContain(logged);
     assertThat(expectInLog(app, logged)).contains(failed.header("X-Request-ID"));
     assertThat(app.run(COUNT)).isEqualTo(Integer.toString(before + 1));
+  }
+
+  /** FPM has sent its status by then, or keeps the script's. Our response is still whole. */
+  @Test
+  void aFailureAfterOutputOrAStatusStillGets500() {
+    allowInLog("late failure", "class Closure");
+
+    assertThat(app.php("echo 'a'; throw new Exception('late failure');").send().status())
+        .isEqualTo(500);
+    assertThat(app.php("http_response_code(404); eval('class Closure {}');").send().status())
+        .isEqualTo(500);
   }
 
   @Test

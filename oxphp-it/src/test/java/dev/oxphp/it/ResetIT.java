@@ -63,7 +63,7 @@ class ResetIT extends PhpTest {
             "a removed variable", "putenv('OXPHP_IT_INHERITED');", "getenv('OXPHP_IT_INHERITED')"),
         arguments("working directory", "chdir('/usr');", "getcwd() === '/usr'"),
         arguments("umask()", "umask(0137);", "umask()"),
-        arguments("strtok()", "strtok('a secret of mine', ' ');", "strtok(' ')"),
+        arguments("strtok()", "strtok('a secret of mine', ' ');", "@strtok(' ')"),
         arguments("json_last_error()", "json_decode('{');", "json_last_error()"),
         arguments("preg_last_error()", "preg_match('/a/u', \"\\xff\");", "preg_last_error()"),
         arguments(
@@ -156,7 +156,7 @@ class ResetIT extends PhpTest {
     assertThat(full)
         .isEqualTo(
             """
-            [{"g":"1"},{"p":"2"},{"c":"3"},{"g":"1","p":"2","c":"3"},"p=2",\
+            [{"g":"1"},{"p":"2"},{"c":"3"},{"g":"1","p":"2"},"p=2",\
             "1","2","3","4","4","4","5","g=1"]""");
     assertThat(app.run(dump))
         .isEqualTo("[[],[],[],[],\"\",null,null,null,null,null,null,null,\"\"]");

@@ -59,7 +59,7 @@ class SessionIT extends PhpTest {
   void aSaveHandlerThatARequestSetIsNotUsedForTheNext() {
     app.run(
         """
-        session_set_save_handler(fn () => true, fn () => true, fn () => 'visits|i:99;',
+        @session_set_save_handler(fn () => true, fn () => true, fn () => 'visits|i:99;',
             fn () => true, fn () => true, fn () => 0);
         session_start();""");
 

@@ -122,6 +122,7 @@ abstract class ServletFixture {
   }
 
   private static Settings settings() {
+    assertDoesNotThrow(() -> Files.writeString(home.resolve("index.php"), ""));
     Config config =
         new SmallRyeConfigBuilder()
             .withDefaultValue("DOCUMENT_ROOT", ".")

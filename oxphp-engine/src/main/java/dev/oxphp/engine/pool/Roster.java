@@ -77,7 +77,8 @@ final class Roster {
   }
 
   /**
-   * Adds a worker if one is needed. Workers that are slow to leave may be as many again as the pool.
+   * Adds a worker if one is needed. Workers that are slow to leave may be as many again as the
+   * pool.
    *
    * @param wanted how many there should be even with nothing queued
    */

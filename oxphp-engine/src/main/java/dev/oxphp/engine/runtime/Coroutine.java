@@ -8,6 +8,7 @@ import java.nio.ByteOrder;
  * One thread's PHP. Write a {@link #command}, {@link #resume}, then read events with {@link #next}
  * up to the question that ends them. Only {@link #interrupt} may be called from another thread.
  */
+@SuppressWarnings("EnumOrdinal") // The order is the protocol.
 public final class Coroutine implements AutoCloseable {
   private static final Protocol.Event[] EVENTS = Protocol.Event.values();
 

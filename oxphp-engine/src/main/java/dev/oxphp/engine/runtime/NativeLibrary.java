@@ -60,7 +60,8 @@ final class NativeLibrary {
       if (libc.dlsym(probe, "tsrm_startup") == 0) {
         libc.dlclose(probe);
         throw new StartupException(
-            php + " is not thread-safe. Build with a PHP made with --enable-zts, as bin/build-php's");
+            php
+                + " is not thread-safe. Build with a PHP made with --enable-zts, as bin/build-php's");
       }
       // OPcache, other extensions and our SAPI find PHP's symbols in the global scope.
       open(libc, php, RTLD_NOW | RTLD_GLOBAL | RTLD_NODELETE);
@@ -81,13 +82,18 @@ final class NativeLibrary {
   }
 
   private static long open(Libc libc, Path file, int flags) throws StartupException {
-    long handle = libc.dlopen((file + "\0").getBytes(StandardCharsets.UTF_8), flags);
+    byte[] path = (file + "\0").getBytes(StandardCharsets.UTF_8);
+    long handle = libc.dlopen(path, flags);
     if (handle == 0) {
+      // To read its first C string the JVM looks symbols up, and that frees the message.
+      libc.dlerror();
+      libc.dlopen(path, flags);
+      String reason = libc.dlerror();
       throw new StartupException(
           "Can't load "
               + file.getFileName()
               + ": "
-              + libc.dlerror()
+              + reason
               + ". Install the library that is missing, or build OxPHP on this kind of system");
     }
     return handle;

@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 
@@ -42,7 +43,7 @@ record PhpIni(Application application) {
   }
 
   /** The argument of {@code oxphp_start()}. */
-  ByteBuffer frame(Path runtimeFolder) {
+  byte[] frame(Path runtimeFolder) {
     ByteBuffer frame = ByteBuffer.allocate(64 << 10);
     FrameWriter writer = new FrameWriter(frame);
     // With no file of ours, PHP must not find one of the machine's.
@@ -51,7 +52,7 @@ record PhpIni(Application application) {
     writer.text("zend_extension=\"" + runtimeFolder.resolve("opcache.so") + "\"\n");
     writer.text("extension_dir").text(runtimeFolder.toString());
     DEFAULTS.forEach((name, value) -> writer.text(name).text(value));
-    return frame;
+    return Arrays.copyOf(frame.array(), frame.position());
   }
 
   private String scanFolder() {

@@ -4,7 +4,6 @@ import dev.oxphp.config.Application;
 import dev.oxphp.engine.StartupException;
 import dev.oxphp.engine.log.Log;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 
 /**
@@ -69,8 +68,8 @@ public final class PhpRuntime {
     }
   }
 
-  private static void startPhp(NativeLibrary library, ByteBuffer frame) throws StartupException {
-    boolean started = library.oxphp.oxphp_start(frame.array(), frame.position());
+  private static void startPhp(NativeLibrary library, byte[] frame) throws StartupException {
+    boolean started = library.oxphp.oxphp_start(frame, frame.length);
     String messages = library.oxphp.oxphp_startup_messages().strip();
     if (!started) {
       String failure =

@@ -4,7 +4,9 @@ import dev.oxphp.engine.pool.Job;
 import dev.oxphp.engine.pool.Refusal;
 import org.jspecify.annotations.Nullable;
 
-/** PHP code in flight on a worker: a request, or the bootstrap and teardown, which have no client. */
+/**
+ * PHP code in flight on a worker: a request, or the bootstrap and teardown, which have no client.
+ */
 final class Call {
   final int slot;
   final @Nullable Job job;

@@ -44,6 +44,8 @@ record Head(int status, List<Header> headers) {
     } else if (code == 304) {
       headers.removeIf(header -> header.name().equalsIgnoreCase("Content-Type"));
     }
+    headers.removeIf(
+        header -> header.value().isEmpty() && header.name().equalsIgnoreCase("Content-Type"));
     return new Head(status, headers);
   }
 

@@ -19,7 +19,9 @@ final class PhpLog {
     this.worker = worker;
   }
 
-  /** Notices and {@code error_log()} are warnings, so that they show by default; deprecations not. */
+  /**
+   * Notices and {@code error_log()} are warnings, so that they show by default; deprecations not.
+   */
   void message(int syslogLevel, String text, String requestId) {
     Level level =
         syslogLevel <= SYSLOG_ERROR

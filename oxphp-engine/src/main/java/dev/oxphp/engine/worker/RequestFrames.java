@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a request to PHP as nginx does to FPM; {@code ox_read_request()} reads it. */
@@ -29,7 +30,7 @@ final class RequestFrames {
 
   static double unixTime() {
     Instant now = Instant.now();
-    return now.getEpochSecond() + now.getNano() / 1000 / 1e6;
+    return now.getEpochSecond() + TimeUnit.NANOSECONDS.toMicros(now.getNano()) / 1e6;
   }
 
   /** The bootstrap is a request with no client. */

@@ -29,7 +29,8 @@ public final class StandaloneContainer extends ForkingContainer {
 
     String jar = settings.getProperty(JAR_SETTING, Workspace.JAR.toString());
     ProcessBuilder command =
-        new ProcessBuilder(Workspace.jdkTool("java"), "-Xmx512m", "-jar", jar)
+        new ProcessBuilder(
+                Workspace.jdkTool("java"), "-Xmx512m", Workspace.QUICK_START, "-jar", jar)
             .directory(php.toFile());
     Map<String, String> environment = command.environment();
     environment.put("LISTEN_ADDR", "127.0.0.1:" + port);

@@ -37,6 +37,7 @@ final class TomcatHost extends ManagedHost {
             String.join(
                 " ",
                 "-Xmx1g",
+                Workspace.QUICK_START,
                 '"' + errorFileOption + '"',
                 "-Dhttp.port=" + httpPort,
                 // The adapter opens JMX without a password, by default on every interface.

@@ -23,7 +23,8 @@ final class WildFlyHost extends ManagedHost {
         "connectionTimeout",
         "60000",
         "javaVmArguments",
-        "-Xmx1g \"%s\" \"-Djboss.server.base.dir=%s\"".formatted(errorFileOption, base),
+        "-Xmx1g %s \"%s\" \"-Djboss.server.base.dir=%s\""
+            .formatted(Workspace.QUICK_START, errorFileOption, base),
         "jbossArguments",
         "-Djboss.http.port=%d -Djboss.https.port=%d -Djboss.management.http.port=%d"
             .formatted(httpPort, Workspace.freePort(), managementPort));

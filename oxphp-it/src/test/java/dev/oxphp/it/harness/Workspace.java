@@ -19,6 +19,9 @@ public final class Workspace {
   public static final Path JAR = CHECKOUT.resolve("oxphp-standalone/target/oxphp.jar");
   public static final Path WAR = CHECKOUT.resolve("oxphp-war/target/oxphp.war");
 
+  /** These JVMs live too briefly to repay the optimising compiler. */
+  static final String QUICK_START = "-XX:TieredStopAtLevel=1";
+
   static final String CONTAINER = System.getProperty("it.container");
 
   /** Emptied when a run starts, and left with the servers' logs when it ends. */
