@@ -16,6 +16,7 @@
 
 PHP_INI_BEGIN()
 PHP_INI_ENTRY("oxphp.max_memory_limit", "1G", PHP_INI_SYSTEM, NULL)
+PHP_INI_ENTRY("oxphp.overlap", "1", PHP_INI_ALL, NULL)
 PHP_INI_ENTRY("oxphp.write_timeout", "60", PHP_INI_ALL, NULL)
 PHP_INI_END()
 

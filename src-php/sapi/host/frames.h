@@ -26,7 +26,7 @@ typedef enum {
 
 typedef enum {
     /* Notes */
-    OX_READY,      /* the time limit that requests start with, OPcache's round */
+    OX_READY,      /* the time limit that requests start with, OPcache's round, oxphp.overlap */
     OX_HEAD,       /* status, whether a status line set it, header lines */
     OX_BODY,       /* bytes */
     OX_FINISH,     /* the response is complete */

@@ -12,9 +12,16 @@ final class Calls {
   private final List<Call> parked = new ArrayList<>();
   private final ArrayDeque<Call> runnable = new ArrayDeque<>();
   private int count;
+  private int limit;
 
   Calls(int capacity) {
     slots = new AtomicReferenceArray<>(capacity);
+    limit = capacity;
+  }
+
+  /** Without overlap the worker takes a request only when it has none, whatever those do. */
+  void allowOverlap(boolean allowed) {
+    limit = allowed ? slots.length() : 1;
   }
 
   boolean isEmpty() {
@@ -51,7 +58,7 @@ final class Calls {
         return false;
       }
     }
-    return count < slots.length() && runnable.isEmpty();
+    return count < limit && runnable.isEmpty();
   }
 
   /** Makes those runnable whose wait is over, and returns when the next will be at the latest. */

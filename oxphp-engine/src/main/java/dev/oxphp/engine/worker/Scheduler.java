@@ -154,6 +154,7 @@ final class Scheduler {
       case READY -> {
         timeLimitSeconds = event.i64();
         opcacheRound = event.u32();
+        calls.allowOverlap(event.flag());
         log.flush();
         pool.ready(worker);
       }
