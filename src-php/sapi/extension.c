@@ -1,6 +1,7 @@
 /* The oxphp extension: its directives, and the moment at which each part hooks into PHP. */
 #include "extension.h"
 #include "api/api.h"
+#include "async/async.h"
 #include "faults/faults.h"
 #include "host/questions.h"
 #include "process/process.h"
@@ -12,6 +13,7 @@
 #include "symbols.h"
 
 #include "ext/spl/spl_exceptions.h"
+#include "zend_exceptions.h"
 #include "oxphp_arginfo.h"
 
 PHP_INI_BEGIN()
@@ -36,6 +38,9 @@ static PHP_MINIT_FUNCTION(oxphp) {
     ox_worker_class_startup(register_class_OxPHP_Server_Worker(),
                             register_class_OxPHP_Server_Exception_InvalidServeContextException(
                                 spl_ce_RuntimeException));
+    zend_class_entry *async = register_class_OxPHP_Async_AsyncException(zend_ce_exception);
+    ox_async_startup(async, register_class_OxPHP_Async_TimeoutException(async),
+                     register_class_OxPHP_Async_AggregateAsyncException(async));
     ox_check_ini_syntax();
     warn_of_unsafe_extensions();
     ox_contain_extensions();

@@ -74,6 +74,8 @@ typedef struct {
     uint32_t id;
     double start_time;
     bool worker_mode;
+    bool runs_tasks;     /* an async thread, which has the loop of worker mode in any mode */
+    bool beside_workers; /* the application is in worker mode */
     int64_t max_memory_bytes;
     uint32_t hooks;
     int64_t request_count;

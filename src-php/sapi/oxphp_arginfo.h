@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 8118fbe62d35c0d453c6ee128de715a6c4f32c88 */
+ * Stub hash: 15d97b60d046053043a5a55d0a41ac2f6eda2992 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_oxphp_worker, 0, 1, _IS_BOOL, 0)
 	ZEND_ARG_TYPE_INFO(0, handler, IS_CALLABLE, 0)
@@ -33,9 +33,38 @@ ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_oxphp_usleep, 0, 1, IS_VOID, 0)
 	ZEND_ARG_TYPE_INFO(0, microseconds, IS_LONG, 0)
 ZEND_END_ARG_INFO()
 
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_oxphp_async, 0, 1, IS_LONG, 0)
+	ZEND_ARG_OBJ_INFO(0, c, Closure, 0)
+	ZEND_ARG_VARIADIC_TYPE_INFO(0, args, IS_MIXED, 0)
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_oxphp_async_await, 0, 1, IS_MIXED, 0)
+	ZEND_ARG_TYPE_INFO(0, promise_id, IS_LONG, 0)
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, timeout, IS_DOUBLE, 0, "0.0")
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_oxphp_async_await_all, 0, 1, IS_ARRAY, 0)
+	ZEND_ARG_TYPE_INFO(0, promise_ids, IS_ARRAY, 0)
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, timeout, IS_DOUBLE, 0, "0.0")
+ZEND_END_ARG_INFO()
+
+#define arginfo_oxphp_async_await_race arginfo_oxphp_async_await_all
+
+#define arginfo_oxphp_async_await_any arginfo_oxphp_async_await_all
+
 #define arginfo_getallheaders arginfo_oxphp_server_info
 
 #define arginfo_apache_request_headers arginfo_oxphp_server_info
+
+#define arginfo_class_OxPHP_Async_TimeoutException_getPartialErrors arginfo_oxphp_server_info
+
+#define arginfo_class_OxPHP_Async_TimeoutException_getCancelledPromiseIds arginfo_oxphp_server_info
+
+#define arginfo_class_OxPHP_Async_AggregateAsyncException_getErrors arginfo_oxphp_server_info
+
+#define arginfo_class_OxPHP_Async_AggregateAsyncException_getErrorMap arginfo_oxphp_server_info
+
+#define arginfo_class_OxPHP_Async_AggregateAsyncException_getPromiseIds arginfo_oxphp_server_info
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_OxPHP_Server_Worker___construct, 0, 0, 0)
 ZEND_END_ARG_INFO()
@@ -80,7 +109,17 @@ ZEND_FUNCTION(oxphp_stream_flush);
 ZEND_FUNCTION(oxphp_is_streaming);
 ZEND_FUNCTION(oxphp_sleep);
 ZEND_FUNCTION(oxphp_usleep);
+ZEND_FUNCTION(oxphp_async);
+ZEND_FUNCTION(oxphp_async_await);
+ZEND_FUNCTION(oxphp_async_await_all);
+ZEND_FUNCTION(oxphp_async_await_race);
+ZEND_FUNCTION(oxphp_async_await_any);
 ZEND_FUNCTION(getallheaders);
+ZEND_METHOD(OxPHP_Async_TimeoutException, getPartialErrors);
+ZEND_METHOD(OxPHP_Async_TimeoutException, getCancelledPromiseIds);
+ZEND_METHOD(OxPHP_Async_AggregateAsyncException, getErrors);
+ZEND_METHOD(OxPHP_Async_AggregateAsyncException, getErrorMap);
+ZEND_METHOD(OxPHP_Async_AggregateAsyncException, getPromiseIds);
 ZEND_METHOD(OxPHP_Server_Worker, __construct);
 ZEND_METHOD(OxPHP_Server_Worker, current);
 ZEND_METHOD(OxPHP_Server_Worker, isWorkerMode);
@@ -107,8 +146,26 @@ static const zend_function_entry ext_functions[] = {
 	ZEND_FE(oxphp_is_streaming, arginfo_oxphp_is_streaming)
 	ZEND_FE(oxphp_sleep, arginfo_oxphp_sleep)
 	ZEND_FE(oxphp_usleep, arginfo_oxphp_usleep)
+	ZEND_FE(oxphp_async, arginfo_oxphp_async)
+	ZEND_FE(oxphp_async_await, arginfo_oxphp_async_await)
+	ZEND_FE(oxphp_async_await_all, arginfo_oxphp_async_await_all)
+	ZEND_FE(oxphp_async_await_race, arginfo_oxphp_async_await_race)
+	ZEND_FE(oxphp_async_await_any, arginfo_oxphp_async_await_any)
 	ZEND_FE(getallheaders, arginfo_getallheaders)
 	ZEND_RAW_FENTRY("apache_request_headers", zif_getallheaders, arginfo_apache_request_headers, 0, NULL, NULL)
+	ZEND_FE_END
+};
+
+static const zend_function_entry class_OxPHP_Async_TimeoutException_methods[] = {
+	ZEND_ME(OxPHP_Async_TimeoutException, getPartialErrors, arginfo_class_OxPHP_Async_TimeoutException_getPartialErrors, ZEND_ACC_PUBLIC)
+	ZEND_ME(OxPHP_Async_TimeoutException, getCancelledPromiseIds, arginfo_class_OxPHP_Async_TimeoutException_getCancelledPromiseIds, ZEND_ACC_PUBLIC)
+	ZEND_FE_END
+};
+
+static const zend_function_entry class_OxPHP_Async_AggregateAsyncException_methods[] = {
+	ZEND_ME(OxPHP_Async_AggregateAsyncException, getErrors, arginfo_class_OxPHP_Async_AggregateAsyncException_getErrors, ZEND_ACC_PUBLIC)
+	ZEND_ME(OxPHP_Async_AggregateAsyncException, getErrorMap, arginfo_class_OxPHP_Async_AggregateAsyncException_getErrorMap, ZEND_ACC_PUBLIC)
+	ZEND_ME(OxPHP_Async_AggregateAsyncException, getPromiseIds, arginfo_class_OxPHP_Async_AggregateAsyncException_getPromiseIds, ZEND_ACC_PUBLIC)
 	ZEND_FE_END
 };
 
@@ -128,6 +185,54 @@ static const zend_function_entry class_OxPHP_Server_Worker_methods[] = {
 	ZEND_ME(OxPHP_Server_Worker, exitReason, arginfo_class_OxPHP_Server_Worker_exitReason, ZEND_ACC_PUBLIC)
 	ZEND_FE_END
 };
+
+static zend_class_entry *register_class_OxPHP_Async_AsyncException(zend_class_entry *class_entry_Exception)
+{
+	zend_class_entry ce, *class_entry;
+
+	INIT_NS_CLASS_ENTRY(ce, "OxPHP\\Async", "AsyncException", NULL);
+	class_entry = zend_register_internal_class_with_flags(&ce, class_entry_Exception, 0);
+
+	return class_entry;
+}
+
+static zend_class_entry *register_class_OxPHP_Async_TimeoutException(zend_class_entry *class_entry_OxPHP_Async_AsyncException)
+{
+	zend_class_entry ce, *class_entry;
+
+	INIT_NS_CLASS_ENTRY(ce, "OxPHP\\Async", "TimeoutException", class_OxPHP_Async_TimeoutException_methods);
+	class_entry = zend_register_internal_class_with_flags(&ce, class_entry_OxPHP_Async_AsyncException, 0);
+
+	zval property_partialErrors_default_value;
+	ZVAL_EMPTY_ARRAY(&property_partialErrors_default_value);
+	zend_string *property_partialErrors_name = zend_string_init("partialErrors", sizeof("partialErrors") - 1, 1);
+	zend_declare_typed_property(class_entry, property_partialErrors_name, &property_partialErrors_default_value, ZEND_ACC_PRIVATE, NULL, (zend_type) ZEND_TYPE_INIT_MASK(MAY_BE_ARRAY));
+	zend_string_release(property_partialErrors_name);
+
+	zval property_cancelledPromiseIds_default_value;
+	ZVAL_EMPTY_ARRAY(&property_cancelledPromiseIds_default_value);
+	zend_string *property_cancelledPromiseIds_name = zend_string_init("cancelledPromiseIds", sizeof("cancelledPromiseIds") - 1, 1);
+	zend_declare_typed_property(class_entry, property_cancelledPromiseIds_name, &property_cancelledPromiseIds_default_value, ZEND_ACC_PRIVATE, NULL, (zend_type) ZEND_TYPE_INIT_MASK(MAY_BE_ARRAY));
+	zend_string_release(property_cancelledPromiseIds_name);
+
+	return class_entry;
+}
+
+static zend_class_entry *register_class_OxPHP_Async_AggregateAsyncException(zend_class_entry *class_entry_OxPHP_Async_AsyncException)
+{
+	zend_class_entry ce, *class_entry;
+
+	INIT_NS_CLASS_ENTRY(ce, "OxPHP\\Async", "AggregateAsyncException", class_OxPHP_Async_AggregateAsyncException_methods);
+	class_entry = zend_register_internal_class_with_flags(&ce, class_entry_OxPHP_Async_AsyncException, 0);
+
+	zval property_errorMap_default_value;
+	ZVAL_EMPTY_ARRAY(&property_errorMap_default_value);
+	zend_string *property_errorMap_name = zend_string_init("errorMap", sizeof("errorMap") - 1, 1);
+	zend_declare_typed_property(class_entry, property_errorMap_name, &property_errorMap_default_value, ZEND_ACC_PRIVATE, NULL, (zend_type) ZEND_TYPE_INIT_MASK(MAY_BE_ARRAY));
+	zend_string_release(property_errorMap_name);
+
+	return class_entry;
+}
 
 static zend_class_entry *register_class_OxPHP_Server_Worker(void)
 {

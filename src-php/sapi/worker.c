@@ -1,6 +1,7 @@
 /* A worker's life: one long PHP request in worker mode, or one after another in traditional mode.
  */
 #include "worker.h"
+#include "async/async.h"
 #include "faults/faults.h"
 #include "host/coroutine.h"
 #include "host/frames.h"
@@ -31,11 +32,15 @@ static void run_script(void) {
     EG(stack_base) = stack_top;
     EG(stack_limit) = stack_bottom + EG(reserved_stack_size);
     ox_create_server_variables();
-    if (ox->worker_mode) {
+    if (ox->worker_mode || ox->runs_tasks) {
         SG(request_info).no_headers = true;
         /* OPcache measures both against the start of the PHP request, which here never moves. */
         set_directive("opcache.revalidate_freq", "0");
         set_directive("opcache.file_update_protection", "0");
+    }
+    if (ox->runs_tasks) {
+        ox_serve_tasks();
+        return;
     }
     zend_file_handle script;
     zend_stream_init_filename(&script, ox->boot.script.data);
@@ -106,7 +111,9 @@ void ox_worker_main(ox_reader boot, char *stack, size_t stack_size) {
     ox_read_u32(&boot);
     ox->id = ox_read_u32(&boot);
     ox->start_time = ox_read_f64(&boot);
-    ox->worker_mode = ox_read_u32(&boot);
+    ox->beside_workers = ox_read_u32(&boot);
+    ox->runs_tasks = ox_read_u32(&boot);
+    ox->worker_mode = ox->beside_workers && !ox->runs_tasks;
     ox->max_memory_bytes = ox_read_i64(&boot);
     ox->hooks = ox_read_u32(&boot);
     ox_read_request(&ox->boot, boot);
@@ -117,7 +124,7 @@ void ox_worker_main(ox_reader boot, char *stack, size_t stack_size) {
     ts_resource(0);
     zend_update_current_locale();
     ox_accept_interrupts(&EG(vm_interrupt));
-    if (ox->worker_mode) {
+    if (ox->worker_mode || ox->runs_tasks) {
         run_php_request();
     } else {
         serve_traditionally();

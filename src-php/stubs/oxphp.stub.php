@@ -71,6 +71,50 @@ namespace {
     {
     }
 
+    /**
+     * Runs the closure on the async pool, and returns the id of a promise for its result.
+     *
+     * Arguments, captured variables and the result are copied: null, scalars and arrays of them.
+     */
+    function oxphp_async(Closure $c, mixed ...$args): int
+    {
+    }
+
+    /** Returns the task's result. A timeout, in seconds, cancels the task; 0 is none. */
+    function oxphp_async_await(int $promise_id, float $timeout = 0.0): mixed
+    {
+    }
+
+    /**
+     * Awaits each promise in turn, with a timeout for each. If it throws, the rest are cancelled.
+     *
+     * @param int[] $promise_ids
+     * @return array<int, mixed>
+     */
+    function oxphp_async_await_all(array $promise_ids, float $timeout = 0.0): array
+    {
+    }
+
+    /**
+     * Returns the id and value of the first promise to settle, or throws its failure.
+     *
+     * @param int[] $promise_ids
+     * @return array<string, mixed>
+     */
+    function oxphp_async_await_race(array $promise_ids, float $timeout = 0.0): array
+    {
+    }
+
+    /**
+     * Returns the id and value of the first promise to succeed.
+     *
+     * @param int[] $promise_ids
+     * @return array<string, mixed>
+     */
+    function oxphp_async_await_any(array $promise_ids, float $timeout = 0.0): array
+    {
+    }
+
     /** @return array<string, string> */
     function getallheaders(): array
     {
@@ -82,6 +126,67 @@ namespace {
      */
     function apache_request_headers(): array
     {
+    }
+}
+
+namespace OxPHP\Async {
+    /** A task could not be dispatched or awaited, or it failed. */
+    class AsyncException extends \Exception
+    {
+    }
+
+    /** An await's timeout passed. */
+    class TimeoutException extends AsyncException
+    {
+        /** @var array<int, AsyncException> */
+        private array $partialErrors = [];
+
+        /** @var array<int, int> */
+        private array $cancelledPromiseIds = [];
+
+        /**
+         * The failures so far, by promise id.
+         *
+         * @return array<int, AsyncException>
+         */
+        public function getPartialErrors(): array
+        {
+        }
+
+        /** @return array<int, int> */
+        public function getCancelledPromiseIds(): array
+        {
+        }
+    }
+
+    /** Every promise of oxphp_async_await_any() failed. */
+    class AggregateAsyncException extends AsyncException
+    {
+        /** @var array<int, AsyncException> */
+        private array $errorMap = [];
+
+        /**
+         * The failures, in the order in which the promises were given.
+         *
+         * @return array<int, AsyncException>
+         */
+        public function getErrors(): array
+        {
+        }
+
+        /**
+         * The failures by promise id.
+         *
+         * @return array<int, AsyncException>
+         */
+        public function getErrorMap(): array
+        {
+        }
+
+        /** @return array<int, int> */
+        public function getPromiseIds(): array
+        {
+        }
     }
 }
 

@@ -37,6 +37,8 @@ typedef enum {
     OX_SCHEDULE_EXIT,
     OX_UNLOCK, /* the session is closed */
     OX_DYING,  /* PHP tried to end the process: why */
+    OX_PARCEL, /* bytes, for the next OX_RESULT, OX_DISPATCH or OX_AWAIT */
+    OX_RESULT, /* whether the task succeeded; the parcel is its result, or why it failed */
     /* Questions. Each payload starts with whether the request can be parked. */
     OX_NEXT,    /* answered by OX_START, OX_RESUME or OX_STOP */
     OX_SYNC,    /* only delivers the notes */
@@ -47,7 +49,10 @@ typedef enum {
     OX_SLEEP,       /* nanoseconds */
     OX_LOCK,        /* session id */
     OX_EXIT_REASON, /* answered with a text */
-    OX_ENDED,       /* never answered */
+    OX_DISPATCH,    /* the parcel is a task; answered with its promise, or refused with a text */
+    OX_AWAIT, /* goal, nanoseconds; the parcel is promises; answered with ending, deliveries */
+    OX_TAKE,  /* delivery, offset; answered with its promise, state, length and some bytes */
+    OX_ENDED, /* never answered */
 } ox_event;
 
 typedef enum {

@@ -63,7 +63,7 @@ static bool wait_within(zend_hrtime_t window) {
 }
 
 void ox_opcache_enter(void) {
-    zend_hrtime_t window = ox->worker_mode ? WORKER_WINDOW : TRADITIONAL_WINDOW;
+    zend_hrtime_t window = ox->beside_workers ? WORKER_WINDOW : TRADITIONAL_WINDOW;
     pthread_mutex_lock(&lock);
     while (pending && inside > 0 && wait_within(window)) {
     }

@@ -3,7 +3,7 @@
 
 #include "oxphp.h"
 
-/* Serves requests until the host stops this worker. The bootstrap waits meanwhile. */
+/* Serves requests, or with no handler tasks, until the host stops it. The bootstrap waits. */
 void ox_serve(zend_fcall_info_cache *handler);
 
 /* Whether the current request could be suspended at this very point. */

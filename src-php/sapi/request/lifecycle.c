@@ -1,5 +1,6 @@
 /* One request of worker mode, in the order of php_request_startup() and php_request_shutdown(). */
 #include "request/lifecycle.h"
+#include "async/async.h"
 #include "faults/faults.h"
 #include "state/state.h"
 
@@ -24,7 +25,12 @@ static void end_output_buffers(void *unused) {
 }
 
 void ox_run_request(zend_fcall_info_cache *handler) {
-    if (ox_state_begin() && ox_guard(start_session_if_automatic, NULL)) {
+    if (ox->runs_tasks) {
+        ox->current->finished = true; /* a task has no client */
+        if (ox_state_begin()) {
+            ox_run_task();
+        }
+    } else if (ox_state_begin() && ox_guard(start_session_if_automatic, NULL)) {
         ox_guard(call_handler, handler);
     }
     ox_run_shutdown_functions();

@@ -12,5 +12,6 @@ public record Settings(
     Pool pool,
     Recycling recycling,
     Overlap overlap,
+    AsyncPool async,
     long maxRequestBodyBytes,
     List<String> warnings) {}

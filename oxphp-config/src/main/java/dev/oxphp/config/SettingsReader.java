@@ -23,6 +23,8 @@ public final class SettingsReader {
   /** Each fiber maps a stack, and Linux allows a process 65,530 mappings. */
   private static final int MOST_FIBERS = 16_384;
 
+  private static final int MOST_ASYNC_WORKERS = 1024;
+
   private final Sources sources;
   private final Path base;
   private final List<String> warnings = new ArrayList<>();
@@ -63,6 +65,7 @@ public final class SettingsReader {
             sources.get("WORKER_MAX_MEMORY_MIB", 0, mebibytes(0)),
             sources.get("WORKER_MAX_REQUESTS", 0, atLeast(0))),
         overlap(),
+        async(),
         sources.get("MAX_REQUEST_BODY_MIB", 128, mebibytes(1)),
         List.copyOf(warnings));
   }
@@ -72,6 +75,15 @@ public final class SettingsReader {
         sources.get("WORKER_MAX_FIBERS", 256, between(1, MOST_FIBERS)),
         sources.get("WORKER_RECYCLE_GRACE_SECONDS", 0, seconds(0)),
         sources.get("RUNTIME_HOOKS", "off", text -> RuntimeHook.parse(text, warnings::add)));
+  }
+
+  private AsyncPool async() {
+    int workers = sources.get("ASYNC_WORKERS", 0, between(0, MOST_ASYNC_WORKERS));
+    return new AsyncPool(
+        workers,
+        sources.get("ASYNC_QUEUE_CAPACITY", Math.max(1, workers) * 64, atLeast(1)),
+        sources.get("ASYNC_MAX_FIBERS", 256, between(1, MOST_FIBERS)),
+        sources.optional("ASYNC_BOOTSTRAP", "", text -> Parsers.file(base, text)));
   }
 
   private Pool pool() {

@@ -69,6 +69,15 @@ class SettingsReaderTest {
   }
 
   @Test
+  void theAsyncPoolIsOffUntilItHasWorkersAndItsQueueFollowsThem() throws Exception {
+    assertThat(read().async().workers()).isZero();
+    assertThat(read("async.workers=3", "async.bootstrap=worker.php").async())
+        .isEqualTo(new AsyncPool(3, 192, 256, home.resolve("worker.php")));
+    assertThatThrownBy(() -> read("async.workers=-1", "async.bootstrap=missing.php"))
+        .hasMessageContainingAll("ASYNC_WORKERS=-1", "ASYNC_BOOTSTRAP=missing.php");
+  }
+
+  @Test
   void numbersArriveInTheirUnits() throws Exception {
     Settings settings =
         read(
@@ -253,7 +262,12 @@ class SettingsReaderTest {
     assertThat(documented.keySet())
         .containsExactlyInAnyOrderElementsOf(effective.stream().map(EffectiveValue::name).toList());
     List<String> computed =
-        List.of("DOCUMENT_ROOT", "PHP_INI_FILE", "PHP_WORKERS", "QUEUE_CAPACITY");
+        List.of(
+            "DOCUMENT_ROOT",
+            "PHP_INI_FILE",
+            "PHP_WORKERS",
+            "QUEUE_CAPACITY",
+            "ASYNC_QUEUE_CAPACITY");
     for (EffectiveValue setting : effective) {
       if (!computed.contains(setting.name())) {
         assertThat(documented)

@@ -30,7 +30,9 @@ public final class Engine implements AutoCloseable {
   public static Engine start(Settings settings) throws StartupException {
     Engine engine = new Engine(settings, PhpRuntime.start(settings.application()));
     engine.supervisor.start();
-    String failure = engine.pool.start().join().orElse(null);
+    // The async pool comes first and goes last, since a worker's outer scope may use it.
+    String failure =
+        engine.threads.taskThreads().start().or(() -> engine.pool.start().join()).orElse(null);
     if (failure != null) {
       engine.stop(Duration.ZERO);
       throw new StartupException(failure);
@@ -65,6 +67,7 @@ public final class Engine implements AutoCloseable {
       }
     }
     pool.refuseQueued();
+    threads.taskThreads().stop(LAST_WORDS);
     supervisor.stop();
   }
 }

@@ -28,6 +28,8 @@ public final class Protocol {
     SCHEDULE_EXIT,
     UNLOCK,
     DYING,
+    PARCEL,
+    RESULT,
     NEXT,
     SYNC,
     RESUMED,
@@ -37,6 +39,9 @@ public final class Protocol {
     SLEEP,
     LOCK,
     EXIT_REASON,
+    DISPATCH,
+    AWAIT,
+    TAKE,
     ENDED;
 
     public boolean isQuestion() {

@@ -2,10 +2,15 @@ package dev.oxphp.engine.worker;
 
 import dev.oxphp.engine.pool.Job;
 import dev.oxphp.engine.pool.Refusal;
+import dev.oxphp.engine.tasks.Delivery;
+import dev.oxphp.engine.tasks.Promises;
+import dev.oxphp.engine.tasks.Settlement;
+import dev.oxphp.engine.tasks.Task;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * PHP code in flight on a worker: a request, or the bootstrap and teardown, which have no client.
+ * PHP code in flight: a request, or else a task, a bootstrap or a teardown, which have no client.
  */
 final class Call {
   final int slot;
@@ -28,6 +33,17 @@ final class Call {
 
   SessionLocks.@Nullable Turn session;
 
+  /** Set before it starts, if it is an async task. */
+  @Nullable Task task;
+
+  boolean mayDispatch = true;
+  @Nullable Promises promises;
+
+  /** What PHP has yet to fetch: a task's own work, or what an await got. */
+  List<Delivery> deliveries = List.of();
+
+  private @Nullable Settlement settlement;
+
   /** The supervisor's own note. */
   boolean reportedStuck;
 
@@ -39,13 +55,21 @@ final class Call {
   }
 
   String id() {
-    return job == null ? "" : job.request().id();
+    return job != null ? job.request().id() : task != null ? task.requestId() : "";
   }
 
   /** A drain ends streams at once, since they may never end by themselves. Any thread may ask. */
   long cancelAt(long drainDeadline) {
     boolean endsNow = drainDeadline != Time.NEVER && reply != null && reply.isStreaming();
-    return deadlines.cancelAt(endsNow ? 0 : drainDeadline);
+    return deadlines.cancelAt(endsNow || (task != null && task.isCancelled()) ? 0 : drainDeadline);
+  }
+
+  /** Says how a task went, and returns what was said first, which stands. */
+  Settlement settle(Settlement how) {
+    if (settlement == null) {
+      settlement = how;
+    }
+    return settlement;
   }
 
   void fail(Reply.Failure failure) {
@@ -73,6 +97,9 @@ final class Call {
     unlockSession();
     if (wait != null) {
       wait.abandon();
+    }
+    if (promises != null) {
+      promises.close();
     }
     if (job != null) {
       job.request().body().close();

@@ -18,6 +18,7 @@ final class Conversation {
   private final Calls calls;
   private final Sleeper sleeper;
   private final PhpLog log;
+  private final AsyncQuestions async;
 
   Conversation(Coroutine php, WorkerThreads shared, Calls calls, Sleeper sleeper, PhpLog log) {
     this.php = php;
@@ -25,6 +26,7 @@ final class Conversation {
     this.calls = calls;
     this.sleeper = sleeper;
     this.log = log;
+    async = new AsyncQuestions(php, shared.tasks, sleeper::wake);
   }
 
   void note(Call call, Event kind, FrameReader event) {
@@ -40,11 +42,13 @@ final class Conversation {
       }
       case FINISH -> Objects.requireNonNull(reply).finish();
       case TIME_LIMIT -> {
-        if (reply != null) {
+        if (reply != null || call.task != null) {
           call.deadlines.restart(event.i64());
         }
       }
       case UNLOCK -> call.unlockSession();
+      case PARCEL -> async.addToParcel(event.rest());
+      case RESULT -> async.noteResult(call, event.flag());
       default -> throw new IllegalStateException("PHP sent the note " + kind + " out of turn");
     }
   }
@@ -66,6 +70,9 @@ final class Conversation {
       case WRITE -> write(call, event, canPark);
       case SLEEP -> suspend(call, new SleepWait(Time.afterNanos(event.i64())), canPark);
       case LOCK -> lockSession(call, event.wireText(), canPark);
+      case DISPATCH -> async.dispatch(call);
+      case AWAIT -> async.await(call, event, canPark, wait -> suspend(call, wait, canPark));
+      case TAKE -> async.take(call, event.u32(), event.u32());
       default -> throw new IllegalStateException("PHP asked " + question + " out of turn");
     }
   }

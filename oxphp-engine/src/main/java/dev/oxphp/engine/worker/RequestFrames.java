@@ -1,6 +1,7 @@
 package dev.oxphp.engine.worker;
 
 import dev.oxphp.config.Application;
+import dev.oxphp.config.AsyncPool;
 import dev.oxphp.engine.exchange.Connection;
 import dev.oxphp.engine.exchange.Header;
 import dev.oxphp.engine.exchange.Login;
@@ -39,6 +40,22 @@ final class RequestFrames {
     frame.f64(unixTime()).u32(0).i64(0).text("").text("").text("").text(name);
     frame.text(entryFile.toString()).text("").text("").text("");
     writeScript(frame, new Script(entryFile, name, ""));
+  }
+
+  /** With no ASYNC_BOOTSTRAP, the script is empty. */
+  void writeTaskBootstrap(FrameWriter frame, AsyncPool pool) {
+    writeClientless(frame, "", Objects.toString(pool.bootstrap(), ""));
+  }
+
+  /** Of the request that it works for, a task gets only the id. */
+  void writeTask(FrameWriter frame, String requestId) {
+    writeClientless(frame, requestId, "");
+  }
+
+  private void writeClientless(FrameWriter frame, String requestId, String script) {
+    frame.f64(unixTime()).u32(0).i64(0).text(requestId).text("").text("").text("");
+    frame.text(script).text("").text("").text("");
+    frame.text("SERVER_SOFTWARE").text("OxPHP").text("DOCUMENT_ROOT").text(documentRoot);
   }
 
   void write(FrameWriter frame, PhpRequest request) {

@@ -1,7 +1,6 @@
 package dev.oxphp.engine.worker;
 
 import dev.oxphp.config.Mode;
-import dev.oxphp.config.RuntimeHook;
 import dev.oxphp.config.Settings;
 import dev.oxphp.engine.log.Log;
 import dev.oxphp.engine.pool.Departure;
@@ -57,6 +56,7 @@ final class Scheduler {
   /** What PHP is running: a request, the outer scope, or nothing. */
   private volatile @Nullable Call running;
 
+  private @Nullable Call outerScope;
   private volatile int opcacheRound;
   private long timeLimitSeconds;
   private long requestCount;
@@ -96,21 +96,31 @@ final class Scheduler {
     } finally {
       running = null;
       log.flush();
+      leaveOuterScope();
       failAll();
       pool.ended(worker, worker.state() == WorkerState.BOOTING ? bootFailure() : null);
     }
   }
 
   private void boot(Coroutine php) {
-    FrameWriter frame = php.command(Command.BOOT).u32(worker.id()).f64(RequestFrames.unixTime());
-    frame.flag(workerMode).i64(settings.recycling().maxMemoryBytes());
-    frame.u32(settings.overlap().hooks().stream().mapToInt(RuntimeHook::bit).sum());
-    shared.frames.writeBootstrap(frame);
+    shared.frames.writeBootstrap(shared.boot(php, worker.id(), false));
     running = outerScope();
   }
 
   private Call outerScope() {
-    return new Call(0, null, OUTER_SCOPE_SECONDS, sleeper::wake);
+    outerScope = new Call(0, null, OUTER_SCOPE_SECONDS, sleeper::wake);
+    return outerScope;
+  }
+
+  /** The tasks that it dispatched end with it. */
+  private void leaveOuterScope() {
+    if (outerScope != null) {
+      outerScope.release();
+    }
+  }
+
+  boolean isOutdated() {
+    return worker.isOutdated();
   }
 
   private String bootFailure() {
@@ -156,6 +166,7 @@ final class Scheduler {
         opcacheRound = event.u32();
         calls.allowOverlap(event.flag());
         log.flush();
+        leaveOuterScope();
         pool.ready(worker);
       }
       case END -> end(current(), event);

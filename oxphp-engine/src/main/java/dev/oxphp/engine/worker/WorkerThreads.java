@@ -1,9 +1,15 @@
 package dev.oxphp.engine.worker;
 
+import dev.oxphp.config.Mode;
+import dev.oxphp.config.RuntimeHook;
 import dev.oxphp.config.Settings;
 import dev.oxphp.engine.pool.Worker;
 import dev.oxphp.engine.pool.WorkerPool;
+import dev.oxphp.engine.runtime.Coroutine;
+import dev.oxphp.engine.runtime.FrameWriter;
 import dev.oxphp.engine.runtime.PhpRuntime;
+import dev.oxphp.engine.runtime.Protocol.Command;
+import dev.oxphp.engine.tasks.TaskQueue;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,6 +23,8 @@ public final class WorkerThreads {
   final PhpRuntime runtime;
   final RequestFrames frames;
   final SessionLocks sessions = new SessionLocks();
+  final TaskQueue tasks;
+  private final TaskThreads taskThreads;
 
   /** When the drain's time is up; {@link Time#NEVER} until there is one. */
   volatile long drainDeadline = Time.NEVER;
@@ -27,6 +35,20 @@ public final class WorkerThreads {
     this.settings = settings;
     this.runtime = runtime;
     frames = new RequestFrames(settings.application());
+    tasks = new TaskQueue(settings.async(), Runtime.getRuntime().maxMemory() / 4);
+    taskThreads = new TaskThreads(this);
+  }
+
+  public TaskThreads taskThreads() {
+    return taskThreads;
+  }
+
+  /** Begins a thread's first command. Its bootstrap follows, as a request. */
+  FrameWriter boot(Coroutine php, int id, boolean runsTasks) {
+    FrameWriter frame = php.command(Command.BOOT).u32(id).f64(RequestFrames.unixTime());
+    frame.flag(settings.application().mode() == Mode.WORKER).flag(runsTasks);
+    frame.i64(runsTasks ? 0 : settings.recycling().maxMemoryBytes());
+    return frame.u32(settings.overlap().hooks().stream().mapToInt(RuntimeHook::bit).sum());
   }
 
   /** Starts a worker's thread, and returns what wakes it. */
@@ -42,6 +64,7 @@ public final class WorkerThreads {
     int opcacheRound = runtime.opcacheRound();
     running.removeIf(scheduler -> !scheduler.thread.isAlive());
     running.forEach(scheduler -> scheduler.supervise(opcacheRound));
+    taskThreads.supervise(opcacheRound, running.stream().anyMatch(Scheduler::isOutdated));
   }
 
   /** Ends the streams now, and the other requests when the time is up. */

@@ -1,0 +1,15 @@
+package dev.oxphp.engine.tasks;
+
+import org.jspecify.annotations.Nullable;
+
+/** An async thread as the queue knows it. */
+public final class Carrier {
+  final Runnable wake;
+
+  /** A task that the queue gave it while it was waiting for one. */
+  @Nullable Task mailbox;
+
+  public Carrier(Runnable wake) {
+    this.wake = wake;
+  }
+}

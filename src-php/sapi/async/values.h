@@ -1,0 +1,50 @@
+/*
+ * Copies values from one thread's heap to another's, as bytes: null, scalars and arrays of them.
+ * Only this runtime writes and reads these bytes, in one process; the host just carries them.
+ */
+#pragma once
+
+#include "host/frames.h"
+
+#include "zend_smart_str.h"
+
+/* The most that one parcel may take: a closure with its variables and arguments, or a result. */
+#define OX_MAX_PARCEL_MIB 16
+/* How many arrays may lie inside each other. */
+#define OX_MAX_DEPTH 128
+
+/* Starts as zeros. Once something was refused, nothing more is added. */
+typedef struct {
+    smart_str bytes;
+    char refusal[160]; /* why, as a sentence about "it" */
+    char culprit[96];  /* what "it" is */
+} ox_parcel;
+
+static inline bool ox_is_refused(const ox_parcel *parcel) {
+    return parcel->refusal[0] != '\0';
+}
+
+/* The first reason stands. */
+void ox_refuse(ox_parcel *parcel, const char *format, ...) ZEND_ATTRIBUTE_FORMAT(printf, 2, 3);
+
+/* Names what was packed last, if that was refused. The first name stands. */
+void ox_blame(ox_parcel *parcel, const char *format, ...) ZEND_ATTRIBUTE_FORMAT(printf, 2, 3);
+
+/* Throws the refusal as an AsyncException. */
+void ox_throw_refusal(const ox_parcel *parcel);
+
+void ox_pack_bytes(ox_parcel *parcel, const void *data, size_t size);
+void ox_pack_u32(ox_parcel *parcel, uint32_t number);
+/* `string` may be NULL. */
+void ox_pack_string(ox_parcel *parcel, const zend_string *string);
+/* A reference is packed as its value. */
+void ox_pack_value(ox_parcel *parcel, zval *value);
+
+void ox_unpack_bytes(ox_reader *reader, void *data, size_t size);
+/* The caller owns the string, whose hash is known. */
+zend_string *ox_unpack_string(ox_reader *reader);
+
+/* Gives up once the heap is exhausted, after which the rest of the parcel reads as zeros. */
+void ox_unpack_value(ox_reader *reader, zval *value);
+/* For what must be complete even to be freed. */
+void ox_unpack_whole_value(ox_reader *reader, zval *value);
