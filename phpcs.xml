@@ -3,6 +3,9 @@
   <file>src-php</file>
   <file>oxphp-it/src/test/php</file>
   <file>bin/workloads</file>
+  <exclude-pattern>*.blade.php</exclude-pattern>
+  <!-- A link to src-php/stubs. -->
+  <exclude-pattern>/src-php/runtime/stubs/</exclude-pattern>
   <arg name="extensions" value="php"/>
   <arg value="s"/>
 

@@ -1,0 +1,100 @@
+<?php
+
+declare(strict_types=1);
+
+namespace OxPHP\Runtime\Internal;
+
+use Closure;
+use OxPHP\Server\Worker;
+use Throwable;
+
+/**
+ * The worker loop for a framework's kernel, which holds one request at a time.
+ *
+ * A kernel is only reused after a request that ran to its end. One that exit, a fatal error or an
+ * uncaught exception cut short has left state that nobody can list, so its worker is replaced.
+ *
+ * @internal
+ */
+final class KernelLoop
+{
+    private const FATAL = E_ERROR | E_PARSE | E_CORE_ERROR | E_COMPILE_ERROR;
+
+    /** @var array<string, mixed> What the bootstrap read from .env files. */
+    private readonly array $environment;
+    private readonly string $timezone;
+    private readonly string $locale;
+    private bool $completed = false;
+
+    /**
+     * Create it after the kernel has booted.
+     *
+     * @param Closure(): void $handle answers the request
+     * @param Closure(): void $cleanUp runs after the request's shutdown functions
+     * @param Closure(): void $reportFatal is the framework's shutdown function, which it registers only at boot
+     */
+    public function __construct(
+        private readonly Closure $handle,
+        private readonly Closure $cleanUp,
+        private readonly Closure $reportFatal,
+    ) {
+        $this->environment = array_intersect_key($_SERVER, $_ENV);
+        $this->timezone = date_default_timezone_get();
+        $this->locale = setlocale(LC_ALL, '0');
+    }
+
+    /** False under another server, on the command line and in traditional mode. */
+    public static function isAvailable(): bool
+    {
+        return function_exists('oxphp_is_worker') && oxphp_is_worker();
+    }
+
+    public function run(): void
+    {
+        ini_set('oxphp.overlap', '0');
+        Worker::current()->serve($this->serve(...));
+    }
+
+    private function serve(): void
+    {
+        $this->completed = false;
+        // As the first shutdown function, this one runs whatever the others do.
+        register_shutdown_function($this->end(...));
+
+        $_SERVER += $this->environment;
+        // The server keeps these two for the worker, but applications set them for each user.
+        if (date_default_timezone_get() !== $this->timezone) {
+            date_default_timezone_set($this->timezone);
+        }
+        if (setlocale(LC_ALL, '0') !== $this->locale) {
+            setlocale(LC_ALL, $this->locale);
+        }
+
+        ($this->handle)();
+        $this->completed = true;
+    }
+
+    private function end(): void
+    {
+        if ($this->completed) {
+            register_shutdown_function($this->cleanUpOrLeave(...));
+
+            return;
+        }
+        Worker::current()->scheduleExit();
+        if ((error_get_last()['type'] ?? 0) & self::FATAL) {
+            ($this->reportFatal)();
+        }
+    }
+
+    private function cleanUpOrLeave(): void
+    {
+        try {
+            ($this->cleanUp)();
+        } catch (Throwable $failure) {
+            Worker::current()->scheduleExit();
+
+            throw $failure;
+        }
+    }
+}

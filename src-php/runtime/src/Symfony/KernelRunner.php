@@ -1,0 +1,96 @@
+<?php
+
+declare(strict_types=1);
+
+namespace OxPHP\Runtime\Symfony;
+
+use OxPHP\Runtime\Internal\KernelLoop;
+use Symfony\Component\DependencyInjection\ContainerInterface;
+use Symfony\Component\ErrorHandler\ErrorHandler;
+use Symfony\Component\HttpFoundation\Request;
+use Symfony\Component\HttpKernel\EventListener\SessionListener;
+use Symfony\Component\HttpKernel\HttpCache\HttpCache;
+use Symfony\Component\HttpKernel\HttpKernelInterface;
+use Symfony\Component\HttpKernel\KernelEvents;
+use Symfony\Component\HttpKernel\KernelInterface;
+use Symfony\Component\HttpKernel\TerminableInterface;
+use Symfony\Component\Runtime\RunnerInterface;
+
+/**
+ * Boots a kernel once, and gives it each request of this worker.
+ *
+ * @internal
+ */
+final class KernelRunner implements RunnerInterface
+{
+    private readonly ?KernelInterface $kernel;
+
+    /** @var list<string> The trusted proxies, if they include whoever is connected. */
+    private array $proxies = [];
+
+    public function __construct(private readonly HttpKernelInterface $application)
+    {
+        $inner = $application instanceof HttpCache ? $application->getKernel() : $application;
+        $this->kernel = $inner instanceof KernelInterface ? $inner : null;
+    }
+
+    public function run(): int
+    {
+        if ($this->kernel) {
+            $this->kernel->boot();
+            $this->createSessionHandler($this->kernel->getContainer());
+            $this->readProxies($this->kernel->getContainer());
+        }
+        (new KernelLoop($this->handle(...), $this->resetServices(...), ErrorHandler::handleFatalError(...)))->run();
+        $this->kernel?->shutdown();
+
+        return 0;
+    }
+
+    /**
+     * The file handler sets session.save_path once, when it is created, and only what the bootstrap
+     * sets outlives a request. Its service is private, so it is reached through the listener.
+     */
+    private function createSessionHandler(ContainerInterface $container): void
+    {
+        if (!$container->has('event_dispatcher')) {
+            return;
+        }
+        foreach ($container->get('event_dispatcher')->getListeners(KernelEvents::REQUEST) as $listener) {
+            if (is_array($listener) && $listener[0] instanceof SessionListener) {
+                (fn (): object => $this->container->get('session_factory'))->call($listener[0]);
+            }
+        }
+    }
+
+    /** Symfony replaces the word REMOTE_ADDR when it boots, and a bootstrap has no client. */
+    private function readProxies(ContainerInterface $container): void
+    {
+        $name = 'kernel.trusted_proxies';
+        $setting = $container->hasParameter($name) ? $container->getParameter($name) : [];
+        $proxies = is_array($setting) ? $setting : array_map(trim(...), explode(',', (string) $setting));
+        $this->proxies = in_array('REMOTE_ADDR', $proxies, true) ? $proxies : [];
+    }
+
+    private function handle(): void
+    {
+        if ($this->proxies) {
+            Request::setTrustedProxies($this->proxies, Request::getTrustedHeaderSet());
+        }
+        $request = Request::createFromGlobals();
+        $response = $this->application->handle($request);
+        // This completes the response, so the client does not wait for kernel.terminate.
+        $response->send();
+        if ($this->application instanceof TerminableInterface) {
+            $this->application->terminate($request, $response);
+        }
+    }
+
+    /** Booting a booted kernel resets its services, which it would otherwise do while a client waits. */
+    private function resetServices(): void
+    {
+        // The reset discards a session that is still open, where PHP-FPM would write it.
+        session_write_close();
+        $this->kernel?->boot();
+    }
+}
