@@ -1,0 +1,114 @@
+package dev.oxphp.it.frameworks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.oxphp.it.harness.App;
+import dev.oxphp.it.harness.Fixture;
+import dev.oxphp.it.harness.In;
+import dev.oxphp.it.harness.Mode;
+import dev.oxphp.it.harness.PhpTest;
+import dev.oxphp.it.harness.Redis;
+import dev.oxphp.it.harness.Response;
+import dev.oxphp.it.harness.Workspace;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** phpredis, built and loaded as docs/extensions.adoc says. */
+@In.Standalone
+class RedisExtensionIT extends PhpTest {
+  private Redis redis;
+  private Fixture worker;
+  private Fixture traditional;
+
+  @BeforeAll
+  void buildTheExtensionAndStartRedis() {
+    String library = Workspace.output(Workspace.script("build-extension"), "php-redis");
+    redis = Redis.start();
+    String ini =
+        """
+        extension = "%s"
+        session.save_handler = redis
+        session.save_path = "tcp://127.0.0.1:%d"
+        """
+            .formatted(library, redis.port());
+    String bootstrap =
+        """
+        function connect(): Redis {
+            $redis = new Redis();
+            if (OxPHP\\Server\\Worker::isWorkerMode()) {
+                $redis->pconnect('127.0.0.1', %1$d);
+            } else {
+                $redis->connect('127.0.0.1', %1$d);
+            }
+            return $redis;
+        }
+        $outer = connect();
+        """
+            .formatted(redis.port());
+    traditional = Fixture.snippets(Mode.TRADITIONAL).file("php.ini", ini).bootstrap(bootstrap);
+    worker =
+        traditional
+            .set("WORKER_MODE_ENABLED", "true")
+            .set("RUNTIME_HOOKS", "all")
+            .set("QUEUE_WAIT_TIMEOUT_MS", "0");
+  }
+
+  @AfterAll
+  void stopRedis() {
+    redis.close();
+  }
+
+  @Test
+  void theBootstrapsConnectionLastsInWorkerModeAlone() {
+    String code = "echo $outer->client('id');";
+    shared(worker).run(code);
+    shared(traditional).run(code);
+    // Redis numbers its connections in the order in which they were made.
+    int now = Integer.parseInt(redis.command("CLIENT", "ID"));
+
+    assertThat(Integer.parseInt(shared(worker).run(code))).isLessThan(now);
+    assertThat(Integer.parseInt(shared(traditional).run(code))).isGreaterThan(now);
+  }
+
+  @Test
+  void twoServersShareSessions() {
+    String code =
+        "session_start(); echo $_SESSION['path'] = ($_SESSION['path'] ?? '') . $_GET['at'];";
+    App first = shared(worker);
+    App second = shared(traditional);
+    Response start = first.php(code).path("/?at=a").send();
+    String cookie = start.cookies();
+
+    assertThat(second.php(code).path("/?at=b").header("Cookie", cookie).send().ok())
+        .isEqualTo("ab");
+    assertThat(first.php(code).path("/?at=x").send().ok()).isEqualTo("x");
+    assertThat(first.php(code).path("/?at=c").header("Cookie", cookie).send().ok())
+        .isEqualTo("abc");
+    assertThat(redis.command("GET", "PHPREDIS_SESSION:" + cookie.split("=")[1])).contains("abc");
+  }
+
+  @Test
+  void overlappingRequestsKeepTheirOwnSessions() {
+    App hooked = shared(worker);
+    String write = "session_start(); $_SESSION['n'] = $_GET['n']; usleep(20000);";
+    var started =
+        IntStream.range(0, 8)
+            .mapToObj(n -> hooked.php(write).path("/?n=" + n).sendAsync())
+            .toList();
+
+    var read =
+        started.stream()
+            .map(first -> first.join().cookies())
+            .map(
+                cookie ->
+                    hooked
+                        .php("session_start(); echo $_SESSION['n'];")
+                        .header("Cookie", cookie)
+                        .sendAsync())
+            .toList();
+
+    assertThat(read).map(reply -> reply.join().ok()).containsExactly("01234567".split(""));
+  }
+}
