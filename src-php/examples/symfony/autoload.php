@@ -8,15 +8,22 @@ set_include_path(__DIR__ . '/vendor');
 
 require_once 'Composer/InstalledVersions.php';
 require_once 'Symfony/Bundle/FrameworkBundle/autoload.php';
+require_once 'Symfony/Bundle/SecurityBundle/autoload.php';
 require_once 'Symfony/Bundle/TwigBundle/autoload.php';
 require_once 'Symfony/Component/Asset/autoload.php';
+require_once 'Symfony/Component/Dotenv/autoload.php';
 require_once 'Symfony/Component/Form/autoload.php';
+require_once 'Symfony/Component/Mime/autoload.php';
+require_once 'Symfony/Component/Runtime/autoload.php';
 require_once 'Symfony/Component/Security/Csrf/autoload.php';
+require_once 'Symfony/Component/Translation/autoload.php';
 require_once 'Symfony/Component/Validator/autoload.php';
 
 spl_autoload_register(static function (string $class): void {
-    $file = __DIR__ . '/src/' . strtr(substr($class, strlen('App\\')), '\\', '/') . '.php';
-    if (str_starts_with($class, 'App\\') && is_file($file)) {
-        require $file;
+    foreach (['App\\' => '/src/', 'OxPHP\\Runtime\\' => '/runtime/'] as $prefix => $folder) {
+        $file = __DIR__ . $folder . strtr(substr($class, strlen($prefix)), '\\', '/') . '.php';
+        if (str_starts_with($class, $prefix) && is_file($file)) {
+            require $file;
+        }
     }
 });

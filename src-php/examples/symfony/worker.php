@@ -2,6 +2,8 @@
 
 declare(strict_types=1);
 
+// The loop by hand, with no adapter: ENTRY_FILE=../worker.php bin/run symfony
+
 use App\Guestbook;
 use App\Kernel;
 use Symfony\Component\HttpFoundation\Request;
@@ -24,6 +26,9 @@ $container->get(Guestbook::class);
 $container->get('app.session_handler');
 
 fclose($turn);
+
+// A kernel holds one request at a time, whatever RUNTIME_HOOKS says.
+ini_set('oxphp.overlap', '0');
 
 oxphp_worker(static function () use ($kernel): void {
     // The kernel resets its services before it handles each request after the first.

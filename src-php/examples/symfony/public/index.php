@@ -2,15 +2,10 @@
 
 declare(strict_types=1);
 
-// The front controller for PHP-FPM and for traditional mode. Worker mode runs ../worker.php.
+// An ordinary Symfony front controller. It is the worker script, and it runs under PHP-FPM too.
 
 use App\Kernel;
-use Symfony\Component\HttpFoundation\Request;
 
-require dirname(__DIR__) . '/autoload.php';
+require_once dirname(__DIR__) . '/autoload_runtime.php';
 
-$kernel = new Kernel('prod', false);
-$request = Request::createFromGlobals();
-$response = $kernel->handle($request);
-$response->send();
-$kernel->terminate($request, $response);
+return static fn (array $context): Kernel => new Kernel($context['APP_ENV'], (bool) $context['APP_DEBUG']);

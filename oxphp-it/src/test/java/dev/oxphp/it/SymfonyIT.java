@@ -9,12 +9,12 @@ import jakarta.json.JsonObject;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
-/** The Symfony example, configured by its microprofile-config.properties alone. */
+/** The Symfony example with its plain worker script, which uses no adapter. */
 class SymfonyIT extends PhpTest {
   private static final Pattern TOKEN = Pattern.compile("name=\"form\\[_token]\" value=\"([^\"]+)");
 
   SymfonyIT() {
-    super(Fixture.example("symfony").set("PHP_WORKERS", "1"));
+    super(Fixture.example("symfony").set("ENTRY_FILE", "../worker.php").set("PHP_WORKERS", "1"));
   }
 
   @Test

@@ -1,0 +1,31 @@
+<?php
+
+declare(strict_types=1);
+
+namespace App;
+
+use Illuminate\Auth\Middleware\Authenticate;
+use Illuminate\Cookie\Middleware\AddQueuedCookiesToResponse;
+use Illuminate\Cookie\Middleware\EncryptCookies;
+use Illuminate\Foundation\Http\Kernel as HttpKernel;
+use Illuminate\Foundation\Http\Middleware\VerifyCsrfToken;
+use Illuminate\Routing\Middleware\SubstituteBindings;
+use Illuminate\Session\Middleware\StartSession;
+use Illuminate\View\Middleware\ShareErrorsFromSession;
+
+final class Kernel extends HttpKernel
+{
+    protected $middlewareGroups = [
+        'web' => [
+            EncryptCookies::class,
+            AddQueuedCookiesToResponse::class,
+            StartSession::class,
+            ShareErrorsFromSession::class,
+            Language::class,
+            VerifyCsrfToken::class,
+            SubstituteBindings::class,
+        ],
+    ];
+
+    protected $middlewareAliases = ['auth' => Authenticate::class];
+}

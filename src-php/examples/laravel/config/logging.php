@@ -1,0 +1,8 @@
+<?php
+
+declare(strict_types=1);
+
+return [
+    'default' => 'server',
+    'channels' => ['server' => ['driver' => 'errorlog']],
+];

@@ -1,0 +1,3 @@
+@extends('layout')
+
+@section('title', 'An Error Occurred')
