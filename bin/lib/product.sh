@@ -37,3 +37,8 @@ export_settings() {
     fi
   done <"$1"
 }
+
+free_port() {
+  "$("$("$ROOT/bin/build-php")" --php-binary)" -n -r \
+    'echo explode(":", stream_socket_get_name(stream_socket_server("127.0.0.1:0"), false))[1];'
+}

@@ -3,6 +3,7 @@
 #include "api/api.h"
 #include "async/async.h"
 #include "faults/faults.h"
+#include "hooks/hooks.h"
 #include "host/questions.h"
 #include "process/process.h"
 #include "request/fibers.h"
@@ -50,6 +51,8 @@ static PHP_MINIT_FUNCTION(oxphp) {
     ox_questions_startup();
     ox_fibers_startup();
     ox_sleep_startup();
+    ox_waits_startup();
+    ox_clients_startup();
     ox_environment_hooks();
     ox_filesystem_hooks();
     ox_session_startup();

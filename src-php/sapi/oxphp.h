@@ -43,6 +43,14 @@ typedef struct {
     const char *end;
 } ox_reader;
 
+/* A call or a stream operation whose waits may suspend; see hooks/hooks.h. */
+typedef struct {
+    zend_execute_data *frame;
+    php_stream *stream;
+    uint32_t hook;
+    bool cancelled;
+} ox_operation;
+
 /* One request, or the bootstrap, which PHP sees as a request too. Reused from one to the next. */
 typedef struct {
     char *frame; /* our copy of the host's frame, which the texts below point into */
@@ -62,6 +70,8 @@ typedef struct {
     uint32_t endings;  /* how often an error or the host has ended its code */
     uint32_t refused_suspends;
     zend_array *environment; /* what putenv() left, or NULL for the worker's environment */
+    ox_operation operation;
+    bool inside_wait; /* what runs now was called from the middle of that operation */
 
     bool in_flight;
     bool has_fiber;

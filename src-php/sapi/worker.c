@@ -3,6 +3,7 @@
 #include "worker.h"
 #include "async/async.h"
 #include "faults/faults.h"
+#include "hooks/hooks.h"
 #include "host/coroutine.h"
 #include "host/frames.h"
 #include "process/process.h"
@@ -34,6 +35,7 @@ static void run_script(void) {
     ox_create_server_variables();
     if (ox->worker_mode || ox->runs_tasks) {
         SG(request_info).no_headers = true;
+        ox_hook_sockets();
         /* OPcache measures both against the start of the PHP request, which here never moves. */
         set_directive("opcache.revalidate_freq", "0");
         set_directive("opcache.file_update_protection", "0");

@@ -64,7 +64,8 @@ void ox_report_stop(const char *format, ...) {
     va_end(arguments);
     stop_destructors();
     stopping = true;
-    zend_error(E_ERROR | E_DONT_BAIL, "%s", message);
+    zend_error_at(E_ERROR | E_DONT_BAIL, zend_get_executed_filename_ex(),
+                  zend_get_executed_lineno(), "%s", message);
 }
 
 static void note_fault(zend_string *file, uint32_t line, zend_string *message) {
@@ -93,6 +94,7 @@ static void on_fatal_error(int type, zend_string *file, uint32_t line, zend_stri
         ox_unwind();
     } else {
         /* Whoever raised this doesn't expect the call to return. */
+        ox->current->operation.stream = NULL;
         note_internal_calls();
         ox_survey_wreck();
         php_error_callback(type, file, line, message);

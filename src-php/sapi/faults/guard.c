@@ -98,6 +98,8 @@ static void repair_engine(const checkpoint *before) {
     BG(serialize).data = NULL;
     BG(unserialize).data = NULL;
     JSON_G(encoder_depth) = 0;
+    ox->current->operation = (ox_operation){0};
+    ox->current->inside_wait = false;
     ox_restore_lost_handlers();
 
     zend_gc_status collector;

@@ -34,6 +34,7 @@ typedef enum {
     OX_LOG,        /* syslog level, text */
     OX_FAULT,      /* the text of a fatal error */
     OX_TIME_LIMIT, /* seconds from now */
+    OX_TURN_OVER,  /* a connection that others wait for */
     OX_SCHEDULE_EXIT,
     OX_UNLOCK, /* the session is closed */
     OX_DYING,  /* PHP tried to end the process: why */
@@ -47,6 +48,8 @@ typedef enum {
     OX_READ,        /* position, count; answered with bytes of the body */
     OX_WRITE,       /* flush, opt in, timeout; answered with whether the response is streaming */
     OX_SLEEP,       /* nanoseconds */
+    OX_POLL,        /* nanoseconds, then descriptor and events for each */
+    OX_TURN,        /* connection, seconds */
     OX_LOCK,        /* session id */
     OX_EXIT_REASON, /* answered with a text */
     OX_DISPATCH,    /* the parcel is a task; answered with its promise, or refused with a text */

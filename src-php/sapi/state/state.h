@@ -34,10 +34,10 @@ typedef struct {
         (second) = swapped;                                                                        \
     } while (0)
 
-extern const ox_piece ox_last_error, ox_handlers, ox_shutdown_functions, ox_environment_changes,
-    ox_standard, ox_filesystem, ox_random, ox_date, ox_libxml, ox_mbstring, ox_mbregex, ox_mysqli,
-    ox_intl, ox_sapi_state, ox_output, ox_ini, ox_filter, ox_superglobals, ox_zlib, ox_headers,
-    ox_session;
+extern const ox_piece ox_turns, ox_last_error, ox_handlers, ox_shutdown_functions,
+    ox_environment_changes, ox_standard, ox_filesystem, ox_random, ox_date, ox_libxml, ox_mbstring,
+    ox_mbregex, ox_mysqli, ox_intl, ox_sapi_state, ox_output, ox_ini, ox_filter, ox_superglobals,
+    ox_zlib, ox_headers, ox_session;
 
 /* False, with the reason logged, if an extension isn't laid out as its piece expects. */
 bool ox_state_startup(void);

@@ -8,6 +8,15 @@ public interface ResponseBody extends AutoCloseable {
   /** The {@link #length} of a body that PHP is still writing. */
   long STREAMED = -1;
 
+  /** PHP will never complete this stream, and its client must not take it for complete. */
+  final class GivenUp extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    public GivenUp() {
+      super("PHP's response was broken off");
+    }
+  }
+
   /** The number of bytes, or {@link #STREAMED}, in which case each piece must be flushed. */
   long length();
 

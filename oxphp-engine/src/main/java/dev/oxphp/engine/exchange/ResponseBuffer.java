@@ -86,7 +86,7 @@ public final class ResponseBuffer implements ResponseBody {
     boolean madeRoom;
     synchronized (this) {
       if (closed && !finished()) {
-        throw new IOException("the response was given up");
+        throw new GivenUp();
       }
       Spool first = spools.peek();
       if (first == null) {

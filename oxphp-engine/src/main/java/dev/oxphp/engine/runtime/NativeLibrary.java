@@ -1,6 +1,7 @@
 package dev.oxphp.engine.runtime;
 
 import dev.oxphp.engine.StartupException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import jnr.ffi.LibraryLoader;
@@ -41,6 +42,16 @@ final class NativeLibrary {
     int dlclose(long library);
 
     String dlerror();
+
+    int eventfd(int count, int flags);
+
+    int eventfd_read(int descriptor, long[] count);
+
+    int eventfd_write(int descriptor, long count);
+
+    int ppoll(ByteBuffer descriptors, long count, @In long[] timeout, long signals);
+
+    int close(int descriptor);
   }
 
   final Oxphp oxphp;

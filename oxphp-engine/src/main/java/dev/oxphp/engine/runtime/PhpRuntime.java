@@ -87,6 +87,10 @@ public final class PhpRuntime {
     return new Coroutine(library.oxphp);
   }
 
+  public Poller newPoller() {
+    return new Poller(library.libc);
+  }
+
   /** A number that changes when OPcache needs all workers to leave, so that it can restart. */
   public int opcacheRound() {
     return library.oxphp.oxphp_opcache_round();

@@ -83,6 +83,14 @@ final class Calls {
     return next;
   }
 
+  void connectionReleased(long connection) {
+    for (Call call : parked) {
+      if (call.wait instanceof ConnectionWait wait) {
+        wait.released(connection);
+      }
+    }
+  }
+
   boolean hasRunnable() {
     return !runnable.isEmpty();
   }

@@ -46,6 +46,7 @@ final class Conversation {
           call.deadlines.restart(event.i64());
         }
       }
+      case TURN_OVER -> calls.connectionReleased(event.i64());
       case UNLOCK -> call.unlockSession();
       case PARCEL -> async.addToParcel(event.rest());
       case RESULT -> async.noteResult(call, event.flag());
@@ -57,7 +58,7 @@ final class Conversation {
     boolean canPark = event.flag();
     switch (question) {
       case INTERRUPTED -> {
-        if (!endIfOverdue(call)) {
+        if (!endIfOverdue(call, true)) {
           php.answer(Verdict.GO);
         }
       }
@@ -69,6 +70,16 @@ final class Conversation {
       case READ -> readBody(call, event.i64(), event.u32());
       case WRITE -> write(call, event, canPark);
       case SLEEP -> suspend(call, new SleepWait(Time.afterNanos(event.i64())), canPark);
+      case POLL -> {
+        SocketWait wait = new SocketWait(event);
+        sleeper.watch(wait);
+        suspend(call, wait, canPark);
+      }
+      case TURN -> {
+        long connection = event.i64();
+        long overBy = Math.min(Time.afterLimit(event.i64()), call.deadlines.timeoutAt());
+        suspend(call, new ConnectionWait(connection, overBy), canPark);
+      }
       case LOCK -> lockSession(call, event.wireText(), canPark);
       case DISPATCH -> async.dispatch(call);
       case AWAIT -> async.await(call, event, canPark, wait -> suspend(call, wait, canPark));
@@ -128,7 +139,7 @@ final class Conversation {
 
   private void await(Call call, Wait wait, boolean canPark) {
     while (true) {
-      if (endIfOverdue(call)) {
+      if (endIfOverdue(call, !wait.outlastsTimeLimit())) {
         wait.abandon();
         return;
       }
@@ -151,17 +162,20 @@ final class Conversation {
   }
 
   /** Answers with the verdict, if the server has cancelled the request or its time is up. */
-  private boolean endIfOverdue(Call call) {
+  private boolean endIfOverdue(Call call, boolean canTimeOut) {
     long now = Time.now();
     if (now >= shared.cancelAt(call)) {
       call.deadlines.cancelled();
       call.fail(Reply.Failure.CANCELLED);
       php.answer(Verdict.CANCELLED);
-    } else if (now >= call.deadlines.timeoutAt()) {
+    } else if (now < call.deadlines.timeoutAt()) {
+      return false;
+    } else if (canTimeOut) {
       call.deadlines.timedOut();
       call.fail(Reply.Failure.TIMED_OUT);
       php.answer(Verdict.TIMED_OUT).i64(call.deadlines.limitSeconds());
     } else {
+      php.interrupt();
       return false;
     }
     call.cancelled = true;

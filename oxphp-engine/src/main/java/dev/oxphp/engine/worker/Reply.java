@@ -119,8 +119,8 @@ final class Reply {
     if (body == null) {
       job.answer(refusal.response());
     } else if (!finished) {
-      body.close();
       job.responder().abort();
+      body.close();
     }
   }
 

@@ -78,7 +78,7 @@ final class Scheduler {
     thread = new Thread(null, this::run, "oxphp-worker-" + worker.id(), 0, false);
     thread.setContextClassLoader(Scheduler.class.getClassLoader());
     thread.setDaemon(true);
-    sleeper = new Sleeper(thread);
+    sleeper = new Sleeper(thread, shared.runtime::newPoller);
   }
 
   void wake() {
@@ -86,7 +86,8 @@ final class Scheduler {
   }
 
   private void run() {
-    try (Coroutine php = shared.runtime.newCoroutine()) {
+    try (sleeper;
+        Coroutine php = shared.runtime.newCoroutine()) {
       coroutine = php;
       boot(php);
       converse(php);
@@ -239,6 +240,7 @@ final class Scheduler {
   private @Nullable Job nextJob() {
     if (!newRequestsTurn) {
       newRequestsTurn = true;
+      sleeper.checkSockets();
       calls.wakeDue(shared.drainDeadline);
       if (calls.hasRunnable()) {
         return null;

@@ -64,7 +64,7 @@ final class TaskThread {
     thread = new Thread(null, this::run, "oxphp-async-" + index, 0, false);
     thread.setContextClassLoader(TaskThread.class.getClassLoader());
     thread.setDaemon(true);
-    sleeper = new Sleeper(thread);
+    sleeper = new Sleeper(thread, shared.runtime::newPoller);
     carrier = new Carrier(sleeper::wake);
     bootstrap = outerScope();
   }
@@ -76,7 +76,8 @@ final class TaskThread {
   }
 
   private void run() {
-    try (Coroutine php = shared.runtime.newCoroutine()) {
+    try (sleeper;
+        Coroutine php = shared.runtime.newCoroutine()) {
       coroutine = php;
       running = bootstrap;
       shared.frames.writeTaskBootstrap(shared.boot(php, id, true), shared.settings.async());
@@ -204,6 +205,7 @@ final class TaskThread {
   private @Nullable Task nextTask() {
     if (!newTasksTurn) {
       newTasksTurn = true;
+      sleeper.checkSockets();
       calls.wakeDue(Time.NEVER);
       if (calls.hasRunnable()) {
         return null;

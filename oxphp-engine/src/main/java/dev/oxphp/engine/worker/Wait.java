@@ -12,6 +12,11 @@ interface Wait {
   /** When it will be over at the latest, or {@link Time#NEVER}. */
   long overBy();
 
+  /** Whether the call that waits must return before the time limit may end its request. */
+  default boolean outlastsTimeLimit() {
+    return false;
+  }
+
   /** Writes the answer to PHP's question. */
   void answer(Coroutine php);
 

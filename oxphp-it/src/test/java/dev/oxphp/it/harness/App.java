@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * A deployed application, as a client sees it. Paths are relative to the context path.
@@ -37,6 +38,41 @@ public record App(Server server, String contextPath) {
   /** Runs PHP code that must answer 200, and returns its output. */
   public String run(String code) {
     return php(code).send().ok();
+  }
+
+  /** Sends PHP code that contains the latch, and returns once it waits there. */
+  public CompletableFuture<Response> hold(Latch latch, String code) {
+    CompletableFuture<Response> response = php(code).sendAsync();
+    latch.awaitArrival();
+    return response;
+  }
+
+  /** Asks for this PHP code on a connection that the caller reads as it likes. */
+  public Socket open(String code) {
+    return Workspace.unchecked(() -> connect(head("GET", "/", code) + "\r\n"));
+  }
+
+  /** Reads up to the end of the text, and returns all that was read. */
+  public static String readUntil(Socket socket, String text) {
+    StringBuilder read = new StringBuilder();
+    while (read.indexOf(text, read.length() - text.length()) < 0) {
+      int next = Workspace.unchecked(() -> socket.getInputStream().read());
+      if (next < 0) {
+        throw new AssertionError("The connection ended before " + text + ", after: " + read);
+      }
+      read.append((char) next);
+    }
+    return read.toString();
+  }
+
+  /** Leaves as a crashed client does. */
+  public static void hangUp(Socket socket) {
+    Workspace.unchecked(
+        () -> {
+          socket.setSoLinger(true, 0);
+          socket.close();
+          return null;
+        });
   }
 
   /** The start of a hand-written request that runs this PHP code; more headers may follow. */

@@ -12,6 +12,15 @@ public final class Await {
 
   private Await() {}
 
+  /** For a test that must let time pass; never for one that waits for something to happen. */
+  public static void pause(Duration time) {
+    Workspace.unchecked(
+        () -> {
+          Thread.sleep(time.toMillis());
+          return null;
+        });
+  }
+
   public static void until(String what, BooleanSupplier condition) {
     until(() -> what, condition);
   }

@@ -7,15 +7,31 @@ import java.nio.file.Path;
 public final class Latch {
   private final Path folder = Workspace.folder("latch");
 
+  /** A latch that holds nothing, and only tells that PHP has come so far. */
+  public static Latch marker() {
+    Latch marker = new Latch();
+    marker.open();
+    return marker;
+  }
+
   /**
    * Statements that block their thread until {@link #open}, or until the test has surely failed.
    */
   public String php() {
+    return waiting("usleep");
+  }
+
+  /** The same, but they suspend their request, so that its worker takes others. */
+  public String suspending() {
+    return waiting("oxphp_usleep");
+  }
+
+  private String waiting(String sleep) {
     return """
         touch('%s/arrived');
-        for ($end = time() + %d; !file_exists('%1$s/open') && time() < $end;) { usleep(5000); }
+        for ($end = time() + %d; !file_exists('%1$s/open') && time() < $end;) { %3$s(5000); }
         """
-        .formatted(folder, 2 * Await.PATIENCE.toSeconds());
+        .formatted(folder, 2 * Await.PATIENCE.toSeconds(), sleep);
   }
 
   public void awaitArrival() {

@@ -5,6 +5,7 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A running server: its process, its log and its port on loopback. */
@@ -69,6 +70,47 @@ public final class Server {
 
   public long residentBytes() {
     return status("VmRSS") * 1024;
+  }
+
+  /** Resident memory without the Java heap, whose size says little. That lies below 32 GiB. */
+  public long nativeResidentBytes() {
+    long kib = 0;
+    boolean javaHeap = false;
+    for (String line : Workspace.unchecked(() -> Files.readAllLines(proc("smaps")))) {
+      int dash = line.indexOf('-');
+      if (dash > 0 && dash < line.indexOf(' ')) {
+        javaHeap = Long.compareUnsigned(Long.parseUnsignedLong(line, 0, dash, 16), 32L << 30) < 0;
+      } else if (line.startsWith("Rss:") && !javaHeap) {
+        kib += Long.parseLong(line.substring(4, line.length() - 2).strip());
+      }
+    }
+    return kib * 1024;
+  }
+
+  /** The Java heap after a full collection. */
+  public long liveHeapBytes() {
+    return histogram(row -> row[0].equals("Total"), 2);
+  }
+
+  /** Live instances of all classes with this name. */
+  public long instancesOf(String className) {
+    return histogram(row -> row.length > 3 && row[3].equals(className), 1);
+  }
+
+  private long histogram(Predicate<String[]> rows, int column) {
+    return Workspace.output(Workspace.jdkTool("jcmd"), Long.toString(pid()), "GC.class_histogram")
+        .lines()
+        .map(line -> line.strip().split("\\s+"))
+        .filter(rows)
+        .mapToLong(row -> Long.parseLong(row[column]))
+        .sum();
+  }
+
+  public long threadsNamed(String prefix) {
+    return Workspace.output(Workspace.jdkTool("jcmd"), Long.toString(pid()), "Thread.print")
+        .lines()
+        .filter(line -> line.startsWith('"' + prefix))
+        .count();
   }
 
   public long descriptors() {

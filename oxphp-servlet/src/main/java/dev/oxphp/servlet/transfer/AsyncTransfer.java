@@ -7,6 +7,7 @@ import dev.oxphp.engine.exchange.ResponseBody;
 import dev.oxphp.engine.log.Log;
 import dev.oxphp.servlet.transfer.ReadyWriter.Progress;
 import jakarta.servlet.AsyncContext;
+import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.ServletOutputStream;
@@ -28,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * AsyncContext} is never called with the monitor held.
  */
 final class AsyncTransfer implements Responder, WriteListener {
+  private static final String BROKEN_OFF = AsyncTransfer.class.getName();
+
   private final Reply reply;
   private final ServletOutputStream output;
   private final AsyncContext async;
@@ -104,6 +107,11 @@ final class AsyncTransfer implements Responder, WriteListener {
     return ended;
   }
 
+  @Override
+  public void abort() {
+    reply.dropStalledClient();
+  }
+
   private void listen() {
     try {
       if (!ended) {
@@ -141,6 +149,9 @@ final class AsyncTransfer implements Responder, WriteListener {
         progress = current.write();
         waitsForPhp = progress == Progress.WAITS_FOR_PHP;
       }
+    } catch (ResponseBody.GivenUp e) {
+      breakOff();
+      return;
     } catch (IOException | RuntimeException e) {
       onError(e);
       return;
@@ -152,6 +163,29 @@ final class AsyncTransfer implements Responder, WriteListener {
       runOn(async::start, this::complete);
     } else if (progress == Progress.SENT) {
       complete();
+    }
+  }
+
+  /** The Servlet API's one way to end a response visibly short is for a servlet to throw. */
+  private void breakOff() {
+    if (reply.isUndertows()) {
+      // Undertow then ends the exchange, and we complete.
+      abort();
+    } else if (end()) {
+      try {
+        async.getRequest().setAttribute(BROKEN_OFF, true);
+        async.dispatch();
+      } finally {
+        onEnd.run();
+      }
+    }
+  }
+
+  /** Called first in every dispatch, to finish what {@link #breakOff} began. */
+  static void throwIfBrokenOff(HttpServletRequest request) throws IOException {
+    if (request.getDispatcherType() == DispatcherType.ASYNC
+        && request.getAttribute(BROKEN_OFF) != null) {
+      throw new ResponseBody.GivenUp();
     }
   }
 

@@ -45,6 +45,11 @@ final class BlockingTransfer implements Responder {
     answer.complete(response);
   }
 
+  @Override
+  public void abort() {
+    reply.dropStalledClient();
+  }
+
   void send(PhpResponse response) throws IOException {
     try (ResponseBody body = response.body()) {
       ResponseHead head = reply.headOf(response);

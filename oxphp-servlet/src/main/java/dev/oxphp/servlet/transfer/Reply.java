@@ -17,6 +17,13 @@ record Reply(
     return response.getClass().getName().equals("io.undertow.servlet.spec.HttpServletResponseImpl");
   }
 
+  /** Undertow would wait for ever for a client that doesn't read. The others have a timeout. */
+  void dropStalledClient() {
+    if (isUndertows()) {
+      UndertowResponse.drop(response);
+    }
+  }
+
   ResponseHead headOf(PhpResponse answer) {
     return ResponseHead.of(answer, method, requestId);
   }

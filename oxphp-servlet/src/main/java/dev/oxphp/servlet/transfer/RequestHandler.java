@@ -45,6 +45,7 @@ public final class RequestHandler {
   }
 
   public void handle(HttpServletRequest request, HttpServletResponse response) throws IOException {
+    AsyncTransfer.throwIfBrokenOff(request);
     String id = RequestIds.choose(request.getHeader(RequestIds.HEADER));
     Reply reply = new Reply(response, request.getDispatcherType(), request.getMethod(), id);
     boolean admitted = inFlight.enter();

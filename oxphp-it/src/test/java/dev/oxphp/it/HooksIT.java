@@ -1,0 +1,231 @@
+package dev.oxphp.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.oxphp.it.harness.App;
+import dev.oxphp.it.harness.Fixture;
+import dev.oxphp.it.harness.In;
+import dev.oxphp.it.harness.Latch;
+import dev.oxphp.it.harness.Mode;
+import dev.oxphp.it.harness.PhpTest;
+import dev.oxphp.it.harness.Response;
+import dev.oxphp.it.harness.SlowPeer;
+import dev.oxphp.it.harness.SlowPeer.Kind;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Unchanged blocking code suspends its request under its own hook, and under no other. */
+@In.Standalone
+@In.WildFly
+class HooksIT extends PhpTest {
+  private static final String HELPERS =
+      """
+      stream_context_set_default(['ssl' => ['verify_peer' => false, 'verify_peer_name' => false]]);
+      function ask($socket) { fwrite($socket, "\\n"); return $socket; }
+      function rest($socket) { return substr(stream_get_contents($socket), -4); }
+      function curl($url) {
+          $curl = curl_init($url);
+          curl_setopt_array($curl, [CURLOPT_RETURNTRANSFER => true, CURLOPT_PROXY => '',
+              CURLOPT_SSL_VERIFYPEER => false, CURLOPT_SSL_VERIFYHOST => 0]);
+          return $curl;
+      }""";
+
+  private static Fixture with(String hooks) {
+    return Fixture.snippets(Mode.WORKER)
+        .bootstrap(HELPERS)
+        .set("RUNTIME_HOOKS", hooks)
+        .set("QUEUE_WAIT_TIMEOUT_MS", hooks.equals("all") ? "0" : "200");
+  }
+
+  HooksIT() {
+    super(with("all"));
+  }
+
+  static Stream<Arguments> waits() {
+    return Stream.of(
+        arguments("streams", Kind.TCP, "echo rest(ask(stream_socket_client('tcp://%s')));"),
+        arguments("streams", Kind.TCP, "echo file_get_contents('http://%s/');"),
+        arguments(
+            "streams",
+            Kind.TCP,
+            """
+            $read = [ask(stream_socket_client('tcp://%s'))]; $none = null;
+            stream_select($read, $none, $none, 600) === 1 && print rest($read[0]);"""),
+        arguments("net", Kind.UNIX, "echo rest(ask(stream_socket_client('unix://%s')));"),
+        arguments("net", Kind.TLS_HANDSHAKE, "echo file_get_contents('https://%s/');"),
+        arguments("net", Kind.TLS, "echo rest(ask(stream_socket_client('tls://%s')));"),
+        arguments(
+            "net",
+            Kind.TCP,
+            """
+            $socket = stream_socket_client('tcp://%s');
+            fwrite($socket, str_repeat(str_repeat('x', 1023) . "\\n", 32 << 10));
+            echo rest(ask($socket));"""),
+        arguments("curl", Kind.TCP, "echo curl_exec(curl('http://%s/'));"),
+        arguments("curl", Kind.TLS_HANDSHAKE, "echo curl_exec(curl('https://%s/'));"),
+        arguments(
+            "curl",
+            Kind.TCP,
+            """
+            curl_multi_add_handle($multi = curl_multi_init(), $curl = curl('http://%s/'));
+            do { curl_multi_exec($multi, $running); } while ($running && curl_multi_select($multi) >= 0);
+            echo curl_multi_getcontent($curl);"""));
+  }
+
+  /** The status that a new request gets while the code waits for the peer. */
+  private int newcomerDuring(App own, Kind kind, String code) throws IOException {
+    try (SlowPeer peer = new SlowPeer(kind)) {
+      Latch marker = Latch.marker();
+      var waiting = own.hold(marker, marker.php() + code.formatted(peer.address()));
+      int status = own.php("").send().status();
+      assertThat(waiting).isNotDone();
+      peer.answer();
+      assertThat(waiting.join().ok()).isEqualTo("late");
+      return status;
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("waits")
+  void aHookedWaitLetsTheWorkerServeOthers(String hook, Kind kind, String code) throws IOException {
+    assertThat(newcomerDuring(app, kind, code)).isEqualTo(200);
+  }
+
+  @ParameterizedTest
+  @MethodSource("waits")
+  void withoutItsHookTheSameWaitBlocks(String hook, Kind kind, String code) throws IOException {
+    App others = shared(with(hook.equals("streams") ? "curl, sleep" : "streams"));
+
+    assertThat(newcomerDuring(others, kind, code)).isEqualTo(529);
+  }
+
+  @Test
+  void aConnectSuspends() throws IOException {
+    // Linux ignores further connections to a listener whose backlog is full.
+    InetAddress loopback = InetAddress.getLoopbackAddress();
+    try (ServerSocket full = new ServerSocket(0, 1, loopback);
+        Socket first = new Socket(loopback, full.getLocalPort());
+        Socket second = new Socket(loopback, first.getPort())) {
+      Latch marker = Latch.marker();
+      var connecting =
+          app.hold(
+              marker,
+              marker.php()
+                  + "echo get_debug_type(fsockopen('127.0.0.1', %d));".formatted(second.getPort()));
+
+      app.run("");
+      assertThat(connecting).isNotDone();
+      full.accept().close();
+      assertThat(connecting.join().ok()).isEqualTo("resource (stream)");
+    }
+  }
+
+  @Test
+  void sleepsSuspend() {
+    Latch latch = new Latch();
+    var sleeping = app.hold(latch, latch.php() + "echo sleep(0);");
+
+    assertThat(app.run("echo implode(',', oxphp_server_info()['runtime_hooks']);"))
+        .isEqualTo("sleep,streams,net,curl,java");
+    latch.open();
+    assertThat(sleeping.join().ok()).isEqualTo("0");
+  }
+
+  @Test
+  void timeoutsAreThoseOfTheBlockingCalls() throws IOException {
+    try (SlowPeer peer = new SlowPeer(Kind.TCP)) {
+      String code =
+          """
+          $socket = stream_socket_client('tcp://%s');
+          stream_set_timeout($socket, 0, 50000);
+          $read = [$socket]; $none = null;
+          curl_setopt($curl = curl('http://%1$s/'), CURLOPT_TIMEOUT_MS, 50);
+          echo json_encode([fgets($socket), stream_get_meta_data($socket)['timed_out'],
+              stream_select($read, $none, $none, 0, 50000), $read, curl_exec($curl), curl_errno($curl)]);""";
+
+      assertThat(app.run(code.formatted(peer.address()))).isEqualTo("[false,true,0,[],false,28]");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("waits")
+  void aRecycleCancelsAHookedWait(String hook, Kind kind, String code) throws IOException {
+    allowInLog("PHP Warning", "PHP Notice");
+    try (SlowPeer peer = new SlowPeer(kind)) {
+      Latch marker = Latch.marker();
+      var waiting =
+          app.hold(
+              marker,
+              "register_shutdown_function(fn () => print 'shutdown');"
+                  + marker.php()
+                  + code.formatted(peer.address()));
+
+      app.run("OxPHP\\Server\\Worker::current()->scheduleExit();");
+
+      assertThat(waiting.join().status()).isEqualTo(503);
+      assertThat(waiting.join().text()).isEqualTo("shutdown");
+    }
+  }
+
+  @Test
+  void aSharedSocketOrHandleIsNeitherReadNorClosedUnderItsUser() throws IOException {
+    try (SlowPeer forSocket = new SlowPeer(Kind.TCP);
+        SlowPeer forCurl = new SlowPeer(Kind.TCP)) {
+      app.run(
+          "$outer = [stream_socket_client('tcp://%s'), curl('http://%s/')];"
+              .formatted(forSocket.address(), forCurl.address()));
+      List<CompletableFuture<Response>> all = new ArrayList<>();
+      for (String code :
+          List.of(
+              "ask($outer[0]); oxphp_usleep(100000); echo rest($outer[0]);",
+              "echo curl_exec($outer[1]);",
+              "echo fread($outer[0], 100), 'nothing'; fclose($outer[0]);",
+              "curl_reset($outer[1]); echo 'reset';")) {
+        Latch marker = Latch.marker();
+        all.add(app.hold(marker, marker.php() + code));
+      }
+
+      String cannotSuspend =
+          "try { (new Fiber(fn () => fclose($outer[0])))->start(); } catch (Error $e) { echo $e->getMessage(); }";
+      assertThat(app.run(cannotSuspend)).startsWith("Another request on this worker is using");
+      assertThat(all).noneMatch(CompletableFuture::isDone);
+      forSocket.answer();
+      forCurl.answer();
+      assertThat(all.stream().map(response -> response.join().ok()))
+          .containsExactly("late", "late", "nothing", "reset");
+    }
+  }
+
+  @Test
+  void aRequestThatDiesBeforeItReadsItsReplyLeavesItToNobody() throws IOException {
+    allowInLog("class Closure");
+    try (SlowPeer peer = new SlowPeer(Kind.TCP)) {
+      peer.answer();
+      app.php(
+              "$outer = ask(stream_socket_client('tcp://%s')); usleep(100000); eval('class Closure {}');"
+                  .formatted(peer.address()))
+          .send();
+
+      assertThat(app.run("echo stream_get_contents($outer);")).isEmpty();
+    }
+  }
+
+  @Test
+  void anUnknownHookIsLogged() {
+    App own = deploy(with("Sleep, steams"));
+
+    assertThat(own.run("echo implode(oxphp_server_info()['runtime_hooks']);")).isEqualTo("sleep");
+    own.log().await("WARN", "unknown hook steams");
+  }
+}
