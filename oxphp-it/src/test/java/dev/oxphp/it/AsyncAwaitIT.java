@@ -8,7 +8,9 @@ import dev.oxphp.it.harness.Latch;
 import dev.oxphp.it.harness.Mode;
 import dev.oxphp.it.harness.PhpTest;
 import dev.oxphp.it.harness.Response;
+import dev.oxphp.it.harness.SlowPeer;
 import dev.oxphp.it.harness.Workspace;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -244,6 +246,41 @@ class AsyncAwaitIT extends PhpTest {
                     }), range(1, 9));
                     echo implode(' ', oxphp_async_await_all($ids));""")))
         .isEqualTo("111 222 333 444 555 666 777 888 999");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "return file_get_contents($url);",
+        "$curl = curl_init($url);"
+            + " curl_setopt_array($curl, [CURLOPT_RETURNTRANSFER => true, CURLOPT_PROXY => '']);"
+            + " return curl_exec($curl);"
+      })
+  void aHookedWaitSuspendsItsTaskUntilTheAnswerOrACancellation(String fetch) throws IOException {
+    try (SlowPeer late = new SlowPeer(SlowPeer.Kind.TCP);
+        SlowPeer silent = new SlowPeer(SlowPeer.Kind.TCP)) {
+      CompletableFuture<Response> response =
+          app.php(
+                  withFolder(
+                      """
+                      $fetch = function (string $url, string $name) use ($folder) {
+                          register_shutdown_function(fn () => touch("$folder/$name"));
+                          %s
+                      };
+                      $late = oxphp_async($fetch, 'http://%s/', 'answered');
+                      $silent = oxphp_async($fetch, 'http://%s/', 'cancelled');
+                      echo task(fn () => 'meanwhile, ');
+                      thrown(fn () => oxphp_async_await($silent, 0.01));
+                      echo oxphp_async_await($late);"""
+                          .formatted(fetch, late.address(), silent.address())))
+              .sendAsync();
+      awaitFile("cancelled");
+      assertThat(folder.resolve("answered")).doesNotExist();
+
+      late.answer();
+
+      assertThat(response.join().ok()).isEqualTo("meanwhile, late");
+    }
   }
 
   @Test
