@@ -11,6 +11,7 @@
 
   <modules>
     <module>oxphp-config</module>
+    <module>oxphp-libphp</module>
     <module>oxphp-engine</module>
     <module>oxphp-servlet</module>
     <module>oxphp-war</module>

@@ -18,6 +18,12 @@
       <artifactId>oxphp-config</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.oxphp</groupId>
+      <artifactId>oxphp-libphp</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>com.github.jnr</groupId>
       <artifactId>jnr-ffi</artifactId>
     </dependency>

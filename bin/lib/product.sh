@@ -15,8 +15,8 @@ need_jar() {
   inputs=$(
     cd "$ROOT" || exit
     echo "${PHP_CONFIG:-}"
-    find pom.xml oxphp-{config,engine,servlet,standalone}/{pom.xml,src/main} src-php/{sapi,stubs} \
-      bin/build-* -type f -printf '%p %T@\n' | sort
+    find pom.xml oxphp-*/pom.xml oxphp-*/src/main src-php/{sapi,stubs} \
+      bin/build-* bin/bundle-php -type f -printf '%p %T@\n' | sort
   )
   if [ -f "$JAR" ] && [ "$inputs" = "$(cat "$stamp" 2>/dev/null)" ]; then
     return

@@ -8,10 +8,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param entryFile null exactly in {@link Mode#DIRECT}
  * @param iniScanDir {@code PHP_INI_SCAN_DIR}, in PHP's own syntax
+ * @param runtimeFolder where to unpack PHP, or null for {@code java.io.tmpdir}
  */
 public record Application(
     Mode mode,
     Path documentRoot,
     @Nullable Path entryFile,
     @Nullable Path iniFile,
-    @Nullable String iniScanDir) {}
+    @Nullable String iniScanDir,
+    @Nullable Path runtimeFolder) {}

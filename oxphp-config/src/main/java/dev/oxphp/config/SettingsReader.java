@@ -127,7 +127,8 @@ public final class SettingsReader {
         root == null ? base : root,
         entryFile,
         sources.optional("PHP_INI_FILE", defaultIniFile, text -> Parsers.file(base, text)),
-        sources.optional("PHP_INI_SCAN_DIR", "", text -> text));
+        sources.optional("PHP_INI_SCAN_DIR", "", text -> text),
+        sources.optional("PHP_RUNTIME_DIR", "", text -> Parsers.directory(base, text)));
   }
 
   private Mode mode(boolean worker, String entrySetting, @Nullable Path entryFile) {

@@ -14,7 +14,6 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -82,13 +81,15 @@ class FailedDeploymentIT extends PhpTest {
     assertThat(refusalOf(withLibphp(new byte[4096]))).contains("libphp", "invalid ELF header");
   }
 
+  /** The jar with another libphp, which is unpacked where no other server looks. */
   private static Fixture withLibphp(byte[] library) throws IOException {
-    Path jar = Files.copy(Workspace.JAR, Workspace.folder("jar").resolve("oxphp.jar"));
+    Path folder = Workspace.folder("jar");
+    Path jar = Files.copy(Workspace.JAR, folder.resolve("oxphp.jar"));
     try (FileSystem zip = FileSystems.newFileSystem(jar);
-        Stream<Path> entries = Files.walk(zip.getPath("/"))) {
-      Path entry = entries.filter(path -> path.endsWith("libphp.so")).findFirst().orElseThrow();
-      Files.write(entry, library);
+        FileSystem files = FileSystems.newFileSystem(zip.getPath("dev/oxphp/libphp/files.zip"))) {
+      Files.write(files.getPath("libphp.so"), library);
     }
-    return GOOD.set(StandaloneContainer.JAR_SETTING, jar.toString());
+    return GOOD.set(StandaloneContainer.JAR_SETTING, jar.toString())
+        .set("PHP_RUNTIME_DIR", folder.toString());
   }
 }

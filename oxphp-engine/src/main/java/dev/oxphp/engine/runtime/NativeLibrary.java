@@ -13,6 +13,7 @@ final class NativeLibrary {
   private static final int RTLD_NOW = 0x2;
   private static final int RTLD_GLOBAL = 0x100;
   private static final int RTLD_NODELETE = 0x1000;
+  private static final String JFFI_FOLDER = "jffi.extract.dir";
 
   /** liboxphp.so; the C source says which thread may call each function. */
   public interface Oxphp {
@@ -62,26 +63,44 @@ final class NativeLibrary {
     this.libc = libc;
   }
 
-  static NativeLibrary load(Path folder) throws StartupException {
+  /**
+   * Only libphp and liboxphp enter the global scope. The libraries under them have names and a
+   * scope of their own (see bin/bundle-php), so the JVM and its JNI code never get them.
+   */
+  static NativeLibrary load(Path phpFolder, Path sapiFolder) throws StartupException {
     try {
-      Libc libc = bind(Libc.class, "libc.so.6");
-      Path php = folder.resolve("libphp.so");
+      Libc libc = bindLibc(sapiFolder);
+      // A process can't have two C++ runtimes. Ours is for a host on which this finds none.
+      libc.dlopen(cString("libstdc++.so.6"), RTLD_NOW);
       // Privately at first: the symbols of a PHP that is refused must not stay in the process.
-      long probe = open(libc, php, RTLD_NOW);
-      if (libc.dlsym(probe, "tsrm_startup") == 0) {
-        libc.dlclose(probe);
+      long scope = open(libc, phpFolder.resolve("php-scope.so"), RTLD_NOW);
+      Path php = phpFolder.resolve("libphp.so");
+      if (libc.dlsym(scope, "tsrm_startup") == 0) {
+        libc.dlclose(scope);
         throw new StartupException(
             php
                 + " is not thread-safe. Build with a PHP made with --enable-zts, as bin/build-php's");
       }
       // OPcache, other extensions and our SAPI find PHP's symbols in the global scope.
       open(libc, php, RTLD_NOW | RTLD_GLOBAL | RTLD_NODELETE);
-      Path sapi = folder.resolve("liboxphp.so");
-      open(libc, sapi, RTLD_NOW);
-      return new NativeLibrary(bind(Oxphp.class, sapi.toString()), libc);
+      open(libc, sapiFolder.resolve("sapi-scope.so"), RTLD_NOW);
+      return new NativeLibrary(
+          bind(Oxphp.class, sapiFolder.resolve("liboxphp.so").toString()), libc);
     } catch (LinkageError e) {
       throw new StartupException(
           "Java can't call native code here: " + e + ". OxPHP needs 64-bit Linux with glibc", e);
+    }
+  }
+
+  /** The first binding unpacks jnr-ffi's own library, which needs a folder that allows programs. */
+  private static Libc bindLibc(Path folder) {
+    boolean ours = System.getProperties().putIfAbsent(JFFI_FOLDER, folder.toString()) == null;
+    try {
+      return bind(Libc.class, "libc.so.6");
+    } finally {
+      if (ours) {
+        System.clearProperty(JFFI_FOLDER);
+      }
     }
   }
 
@@ -93,7 +112,7 @@ final class NativeLibrary {
   }
 
   private static long open(Libc libc, Path file, int flags) throws StartupException {
-    byte[] path = (file + "\0").getBytes(StandardCharsets.UTF_8);
+    byte[] path = cString(file.toString());
     long handle = libc.dlopen(path, flags);
     if (handle == 0) {
       // To read its first C string the JVM looks symbols up, and that frees the message.
@@ -101,12 +120,15 @@ final class NativeLibrary {
       libc.dlopen(path, flags);
       String reason = libc.dlerror();
       throw new StartupException(
-          "Can't load "
-              + file.getFileName()
-              + ": "
+          "Can't load PHP: "
               + reason
-              + ". Install the library that is missing, or build OxPHP on this kind of system");
+              + ". OxPHP needs the processor type of the system that built it, and a glibc at"
+              + " least as new; else build it on this kind of system");
     }
     return handle;
+  }
+
+  private static byte[] cString(String text) {
+    return (text + "\0").getBytes(StandardCharsets.UTF_8);
   }
 }

@@ -8,7 +8,9 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.Objects;
 
@@ -35,11 +37,19 @@ record PhpIni(Application application) {
 
   /** Equal for settings that give the same PHP. A WAR's php.ini moves with each deployment. */
   String fingerprint() throws IOException {
-    MessageDigest digest = RuntimeFiles.sha256();
+    MessageDigest digest = sha256();
     Path file = application.iniFile();
     digest.update(file == null ? new byte[0] : Files.readAllBytes(file));
     digest.update(("\0" + scanFolder()).getBytes(UTF_8));
-    return RuntimeFiles.shortHex(digest);
+    return HexFormat.of().formatHex(digest.digest());
+  }
+
+  private static MessageDigest sha256() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("every JVM has SHA-256", e);
+    }
   }
 
   /** The argument of {@code oxphp_start()}. */

@@ -5,6 +5,7 @@ import dev.oxphp.engine.StartupException;
 import dev.oxphp.engine.log.Log;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Objects;
 
 /**
  * The one PHP of this JVM. It starts with the first deployment and stays until the JVM ends.
@@ -14,6 +15,7 @@ import java.nio.file.Path;
  */
 public final class PhpRuntime {
   private static final String RUNTIME = "dev.oxphp.started.runtime";
+  private static final String PARENT = "dev.oxphp.started.folder";
   private static final String INI = "dev.oxphp.started.ini";
   private static final String FAILURE = "dev.oxphp.started.failure";
 
@@ -26,24 +28,24 @@ public final class PhpRuntime {
   /** Starts PHP, or joins the one that runs if it is the same. */
   public static PhpRuntime start(Application application) throws StartupException {
     try {
-      RuntimeFiles files = new RuntimeFiles();
-      PhpIni ini = new PhpIni(application);
       synchronized (RUNTIME) {
-        return start(files, ini);
+        return start(RuntimeFiles.php(), RuntimeFiles.sapi(), application);
       }
     } catch (IOException e) {
       throw new StartupException("Can't prepare the PHP runtime: " + e, e);
     }
   }
 
-  private static PhpRuntime start(RuntimeFiles files, PhpIni ini)
+  private static PhpRuntime start(RuntimeFiles php, RuntimeFiles sapi, Application application)
       throws IOException, StartupException {
     if (System.getProperty(FAILURE) != null) {
       throw new StartupException(System.getProperty(FAILURE));
     }
+    String build = php.hash() + "-" + sapi.hash();
+    PhpIni ini = new PhpIni(application);
     requireSame(
         RUNTIME,
-        files.hash(),
+        build,
         "This JVM already runs a different build of the PHP runtime. Use one build of OxPHP for all"
             + " applications, and restart the server to change it");
     requireSame(
@@ -51,10 +53,16 @@ public final class PhpRuntime {
         ini.fingerprint(),
         "This JVM already runs PHP with a different php.ini. Give all applications the same"
             + " PHP_INI_FILE and PHP_INI_SCAN_DIR, and restart the server to change them");
-    Path folder = files.unpack(Path.of(System.getProperty("java.io.tmpdir")));
-    NativeLibrary library = NativeLibrary.load(folder);
+    // The same files in another folder would be a second PHP.
+    String wanted =
+        Objects.toString(application.runtimeFolder(), System.getProperty("java.io.tmpdir"));
+    Path parent = Path.of(System.getProperty(PARENT, wanted)).toAbsolutePath();
+    Path home = RuntimeFolder.in(parent);
+    Path folder = php.unpack(home);
+    NativeLibrary library = NativeLibrary.load(folder, sapi.unpack(home));
     if (System.getProperty(RUNTIME) == null) {
-      System.setProperty(RUNTIME, files.hash());
+      System.setProperty(RUNTIME, build);
+      System.setProperty(PARENT, parent.toString());
       System.setProperty(INI, ini.fingerprint());
       startPhp(library, ini.frame(folder));
     }

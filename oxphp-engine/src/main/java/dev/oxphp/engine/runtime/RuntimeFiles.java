@@ -1,102 +1,98 @@
 package dev.oxphp.engine.runtime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
+import java.io.BufferedInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
 
 /**
- * The native libraries that this jar carries. They are unpacked into a folder named after their
- * content, so that a redeployed WAR loads the very files that the process already has.
+ * Native libraries that a jar carries, as bin/lib/bundle.sh packs them. They are unpacked once,
+ * into a folder named after their content, so that a redeployed WAR loads the very files that the
+ * process already has.
  */
 final class RuntimeFiles {
-  private static final Set<PosixFilePermission> PRIVATE =
-      PosixFilePermissions.fromString("rwx------");
+  private final String resources;
 
-  private final List<String> names;
-  private final String hash;
+  /** The hash, then a line with the size and the name of each file. */
+  private final List<String> index;
 
-  RuntimeFiles() throws IOException {
-    try (InputStream index = open("index")) {
-      names = new String(index.readAllBytes(), UTF_8).lines().toList();
+  private RuntimeFiles(String resources) throws IOException {
+    this.resources = resources;
+    try (InputStream content = open("index")) {
+      index = new String(content.readAllBytes(), UTF_8).lines().toList();
     }
-    MessageDigest digest = sha256();
-    for (String name : names) {
-      try (InputStream content = open(name)) {
-        content.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
-      }
-    }
-    hash = shortHex(digest);
+  }
+
+  /** libphp, OPcache and the libraries that they need. */
+  static RuntimeFiles php() throws IOException {
+    return new RuntimeFiles("/dev/oxphp/libphp/");
+  }
+
+  /** Our own C. */
+  static RuntimeFiles sapi() throws IOException {
+    return new RuntimeFiles("native/");
   }
 
   String hash() {
-    return hash;
+    return index.get(0);
   }
 
-  /** Returns the folder that holds the libraries. */
-  Path unpack(Path temporary) throws IOException {
-    Path folder = privateFolder(temporary).resolve(hash);
-    for (String name : names) {
-      Path file = folder.resolve(name);
-      if (!Files.exists(file)) {
-        // Another JVM may be doing the same, and must never see half a file.
-        Path partial = Files.createTempFile(Files.createDirectories(file.getParent()), "", ".part");
-        try (InputStream content = open(name)) {
-          Files.copy(content, partial, REPLACE_EXISTING);
-          Files.move(partial, file, ATOMIC_MOVE);
-        } finally {
-          Files.deleteIfExists(partial);
+  /** Writes the files that are missing or cut short, and returns the folder that holds them all. */
+  Path unpack(Path parent) throws IOException {
+    Path folder = Files.createDirectories(parent.resolve(hash()));
+    Set<String> missing = missingIn(folder);
+    if (missing.isEmpty()) {
+      return folder;
+    }
+    try (ZipInputStream zip = new ZipInputStream(new BufferedInputStream(open("files.zip")))) {
+      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+        if (missing.contains(entry.getName())) {
+          write(zip, folder, entry.getName());
         }
       }
     }
     return folder;
   }
 
-  /** Whoever can write here chooses the code that this JVM runs. */
-  private static Path privateFolder(Path temporary) throws IOException {
-    Object user = Files.getAttribute(Path.of("/proc/self"), "unix:uid");
-    Path folder = temporary.resolve("oxphp-" + user);
-    Files.createDirectories(temporary);
-    Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(PRIVATE));
-    if (!Files.getAttribute(folder, "unix:uid", NOFOLLOW_LINKS).equals(user)
-        || !Files.getPosixFilePermissions(folder, NOFOLLOW_LINKS).equals(PRIVATE)) {
-      throw new IOException(folder + " must belong to this user alone (mode 700); remove it");
+  private Set<String> missingIn(Path folder) {
+    Set<String> missing = new HashSet<>();
+    for (String line : index.subList(1, index.size())) {
+      String[] sizeAndName = line.split(" ", 2);
+      if (folder.resolve(sizeAndName[1]).toFile().length() != Long.parseLong(sizeAndName[0])) {
+        missing.add(sizeAndName[1]);
+      }
     }
-    return folder;
+    return missing;
   }
 
-  private static InputStream open(String name) throws IOException {
-    InputStream content = RuntimeFiles.class.getResourceAsStream("native/" + name);
+  /** Another JVM may be doing the same, and must never see half a file. */
+  private static void write(InputStream content, Path folder, String name) throws IOException {
+    Path partial = Files.createTempFile(folder, "", ".part");
+    try {
+      Files.copy(content, partial, REPLACE_EXISTING);
+      Files.move(partial, folder.resolve(name), ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(partial);
+    }
+  }
+
+  private InputStream open(String name) throws IOException {
+    InputStream content = RuntimeFiles.class.getResourceAsStream(resources + name);
     if (content == null) {
-      throw new FileNotFoundException("the engine's jar lacks its native " + name);
+      throw new FileNotFoundException(
+          "the class path lacks " + resources + name + "; keep all of OxPHP's jars in the WAR");
     }
     return content;
-  }
-
-  static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every JVM has SHA-256", e);
-    }
-  }
-
-  static String shortHex(MessageDigest digest) {
-    return HexFormat.of().formatHex(digest.digest(), 0, 10);
   }
 }

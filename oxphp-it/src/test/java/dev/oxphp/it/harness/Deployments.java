@@ -12,10 +12,13 @@ import java.util.Set;
 import org.jboss.arquillian.container.spi.client.container.DeploymentException;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.exporter.ExplodedExporter;
+import org.jboss.shrinkwrap.api.spec.JavaArchive;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 
 /** What one test class has deployed, and the servers that it must leave in good health. */
 final class Deployments {
+  private static boolean phpIsUnpacked;
+
   private final ArchiveDeployer container;
   private final Map<App, Runnable> undeployers = new LinkedHashMap<>();
   private final Set<Server> servers = new LinkedHashSet<>();
@@ -25,12 +28,16 @@ final class Deployments {
   }
 
   App deploy(String name, Fixture fixture) {
-    WebArchive war = withProduct(name, fixture);
+    return deploy(withProduct(name, fixture));
+  }
+
+  App deploy(WebArchive war) {
     try {
       container.deploy(war);
     } catch (DeploymentException e) {
       throw new AssertionError("The deployment failed:\n" + cleanUpAfter(war, e), e);
     }
+    phpIsUnpacked = true;
     App app = new App(Host.CURRENT.serverOf(war), Host.CURRENT.contextPath(war));
     return track(app, () -> container.undeploy(war));
   }
@@ -110,6 +117,20 @@ final class Deployments {
       return war;
     }
     WebArchive ready = ShrinkWrap.createFromZipFile(WebArchive.class, Workspace.WAR.toFile());
+    if (phpIsUnpacked && Host.CURRENT instanceof ManagedHost && !fixture.inReadyWar()) {
+      leaveOutPhp(ready);
+    }
     return war.merge(ready, path -> fixture.inReadyWar() || path.get().startsWith("/WEB-INF/lib/"));
+  }
+
+  /** Once PHP is unpacked only its index is read, so most WARs need not move its 30 MiB again. */
+  private static void leaveOutPhp(WebArchive war) {
+    String index = "dev/oxphp/libphp/index";
+    war.getContent(path -> path.get().contains("/oxphp-libphp-")).keySet().forEach(war::delete);
+    war.addAsLibrary(
+        ShrinkWrap.create(JavaArchive.class, "oxphp-libphp.jar")
+            .addAsResource(
+                Workspace.CHECKOUT.resolve("oxphp-libphp/target/classes/" + index).toFile(),
+                index));
   }
 }

@@ -1,5 +1,6 @@
 package dev.oxphp.it.harness;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -8,6 +9,8 @@ import java.util.Map;
 import org.jboss.arquillian.container.test.api.RunAsClient;
 import org.jboss.arquillian.junit5.ArquillianExtension;
 import org.jboss.arquillian.test.api.ArquillianResource;
+import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -61,6 +64,13 @@ public abstract class PhpTest {
   /** Deploys a fixture for this test alone, under the context path {@code /name} in a WAR. */
   protected final App deploy(String name, Fixture wanted) {
     App deployed = deployments.deploy(name, wanted);
+    ofThisTest.add(deployed);
+    return deployed;
+  }
+
+  /** Deploys a finished WAR for this test alone. */
+  protected final App deployFile(Path war) {
+    App deployed = deployments.deploy(ShrinkWrap.createFromZipFile(WebArchive.class, war.toFile()));
     ofThisTest.add(deployed);
     return deployed;
   }

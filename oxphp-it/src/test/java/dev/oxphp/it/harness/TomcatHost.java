@@ -24,31 +24,40 @@ final class TomcatHost extends ManagedHost {
         "<tomcat-users><user username='it' password='%s' roles='manager-script'/></tomcat-users>"
             .formatted(password));
     return Map.of(
-        "catalinaHome", home.toString(),
-        "catalinaBase", base.toString(),
-        "javaHome", System.getProperty("java.home"),
-        "bindAddress", "127.0.0.1",
-        "bindHttpPort", Integer.toString(httpPort),
-        "jmxPort", Integer.toString(Workspace.freePort()),
-        "user", "it",
-        "pass", password,
-        "outputToConsole", "false",
+        "catalinaHome",
+        home.toString(),
+        "catalinaBase",
+        base.toString(),
+        "javaHome",
+        Workspace.JDK,
+        "bindAddress",
+        "127.0.0.1",
+        "bindHttpPort",
+        Integer.toString(httpPort),
+        "jmxPort",
+        Integer.toString(Workspace.freePort()),
+        "user",
+        "it",
+        "pass",
+        password,
+        "outputToConsole",
+        "false",
         "javaVmArguments",
-            String.join(
-                " ",
-                "-Xmx1g",
-                Workspace.QUICK_START,
-                '"' + errorFileOption + '"',
-                "-Dhttp.port=" + httpPort,
-                // The adapter opens JMX without a password, by default on every interface.
-                "-Dcom.sun.management.jmxremote.host=127.0.0.1",
-                "-Djava.rmi.server.hostname=127.0.0.1",
-                // As catalina.sh does, for the leak checks at undeploy.
-                "--add-opens=java.base/java.lang=ALL-UNNAMED",
-                "--add-opens=java.base/java.io=ALL-UNNAMED",
-                "--add-opens=java.base/java.util=ALL-UNNAMED",
-                "--add-opens=java.base/java.util.concurrent=ALL-UNNAMED",
-                "--add-opens=java.rmi/sun.rmi.transport=ALL-UNNAMED"));
+        String.join(
+            " ",
+            "-Xmx1g",
+            Workspace.QUICK_START,
+            '"' + errorFileOption + '"',
+            "-Dhttp.port=" + httpPort,
+            // The adapter opens JMX without a password, by default on every interface.
+            "-Dcom.sun.management.jmxremote.host=127.0.0.1",
+            "-Djava.rmi.server.hostname=127.0.0.1",
+            // As catalina.sh does, for the leak checks at undeploy.
+            "--add-opens=java.base/java.lang=ALL-UNNAMED",
+            "--add-opens=java.base/java.io=ALL-UNNAMED",
+            "--add-opens=java.base/java.util=ALL-UNNAMED",
+            "--add-opens=java.base/java.util.concurrent=ALL-UNNAMED",
+            "--add-opens=java.rmi/sun.rmi.transport=ALL-UNNAMED"));
   }
 
   @Override

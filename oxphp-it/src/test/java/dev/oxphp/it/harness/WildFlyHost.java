@@ -12,6 +12,8 @@ final class WildFlyHost extends ManagedHost {
     return Map.of(
         "jbossHome",
         home.toString(),
+        "javaHome",
+        Workspace.JDK,
         "managementPort",
         Integer.toString(managementPort),
         "outputToConsole",

@@ -24,6 +24,9 @@ public final class Workspace {
 
   static final String CONTAINER = System.getProperty("it.container");
 
+  /** The JDK of the servers, which need not be the one that runs the tests. */
+  static final String JDK = System.getProperty("it.jdk", System.getProperty("java.home"));
+
   /** Emptied when a run starts, and left with the servers' logs when it ends. */
   static final Path ROOT = CHECKOUT.resolve("oxphp-it/target/run/" + CONTAINER);
 
@@ -61,9 +64,9 @@ public final class Workspace {
     return CHECKOUT.resolve("bin").resolve(name).toString();
   }
 
-  /** The path of a program of the JDK that runs the tests. */
+  /** The path of a program of the servers' JDK. */
   public static String jdkTool(String name) {
-    return Path.of(System.getProperty("java.home"), "bin", name).toString();
+    return Path.of(JDK, "bin", name).toString();
   }
 
   /** Runs a command that must succeed, and returns its standard output. */

@@ -74,7 +74,8 @@ class RouterTest {
           case DIRECT -> null;
           case SINGLE_PAGE -> root.resolve("app.html");
         };
-    Route route = new Router(new Application(mode, root, entry, null, null)).route("/ctx", path);
+    Route route =
+        new Router(new Application(mode, root, entry, null, null, null)).route("/ctx", path);
     if (route instanceof Route.Php php) {
       return ("run "
               + root.relativize(php.script().file())
