@@ -7,6 +7,7 @@
 #include "host/coroutine.h"
 #include "host/frames.h"
 #include "process/process.h"
+#include "redeploy.h"
 #include "request/request.h"
 #include "state/state.h"
 #include "symbols.h"
@@ -32,6 +33,7 @@ static void run_script(void) {
     /* PHP took the Java thread's stack for its own. */
     EG(stack_base) = stack_top;
     EG(stack_limit) = stack_bottom + EG(reserved_stack_size);
+    ox_forget_replaced_scripts();
     ox_create_server_variables();
     if (ox->worker_mode || ox->runs_tasks) {
         SG(request_info).no_headers = true;

@@ -7,9 +7,11 @@ import dev.oxphp.it.harness.Fixture;
 import dev.oxphp.it.harness.In;
 import dev.oxphp.it.harness.PhpTest;
 import dev.oxphp.it.harness.Server;
+import dev.oxphp.it.harness.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -44,6 +46,20 @@ class DeploymentIT extends PhpTest {
 
       assertThat(own.get("/").ok()).isEqualTo(version + "1");
       assertThat(mappedCopiesOfLibphp(own.server())).hasSize(1);
+      undeploy(own);
+    }
+  }
+
+  @Test
+  @In.Tomcat
+  void aRedeploySeesNewCodeThatHasTheOldDate() throws IOException {
+    Path file = Workspace.folder("release").resolve("version.php");
+    for (String version : List.of("first", "other")) {
+      Workspace.write(file, "<?php echo '" + version + "';");
+      Files.setLastModifiedTime(file, FileTime.fromMillis(1_000_000_000_000L));
+      App own = deploy(Fixture.worker("oxphp_worker(fn () => require '" + file + "');"));
+
+      assertThat(own.get("/").ok()).isEqualTo(version);
       undeploy(own);
     }
   }

@@ -21,6 +21,8 @@ final class NativeLibrary {
 
     String oxphp_startup_messages();
 
+    void oxphp_deployment_begins();
+
     int oxphp_opcache_round();
 
     long oxphp_create();

@@ -66,6 +66,7 @@ public final class PhpRuntime {
       System.setProperty(INI, ini.fingerprint());
       startPhp(library, ini.frame(folder));
     }
+    library.oxphp.oxphp_deployment_begins();
     return new PhpRuntime(library);
   }
 
