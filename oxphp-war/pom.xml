@@ -27,7 +27,23 @@
         <artifactId>maven-war-plugin</artifactId>
         <configuration>
           <failOnMissingWebXml>false</failOnMissingWebXml>
+          <recompressZippedFiles>false</recompressZippedFiles>
         </configuration>
+        <executions>
+          <!-- What the jar's war command starts from. The jar has PHP already. -->
+          <execution>
+            <id>template</id>
+            <phase>package</phase>
+            <goals>
+              <goal>war</goal>
+            </goals>
+            <configuration>
+              <warName>template</warName>
+              <primaryArtifact>false</primaryArtifact>
+              <packagingExcludes>WEB-INF/lib/oxphp-libphp-*.jar</packagingExcludes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -8,7 +8,9 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.logging.Level;
@@ -116,9 +118,21 @@ final class Parsers {
     } catch (AccessDeniedException e) {
       throw new IllegalArgumentException("the server's user may not read " + path, e);
     } catch (IOException e) {
-      String hint = text.contains("\uFFFD") ? "; the value is not UTF-8, so save it as UTF-8" : "";
       throw new IllegalArgumentException(
-          "must be an existing " + kind + ", but there is no " + path + hint, e);
+          "must be an existing " + kind + ", but there is no " + path + hint(base, text), e);
     }
+  }
+
+  /** Why a path that looks right does not exist. */
+  private static String hint(Path base, String text) {
+    if (text.contains("\uFFFD")) {
+      return "; the value is not UTF-8, so save it as UTF-8";
+    }
+    for (Normalizer.Form form : List.of(Normalizer.Form.NFC, Normalizer.Form.NFD)) {
+      if (Files.exists(base.resolve(Normalizer.normalize(text, form)))) {
+        return "; the name on disk has its accents in Unicode's form " + form + ", so copy that";
+      }
+    }
+    return "";
   }
 }

@@ -33,6 +33,25 @@ final class Sources {
       if (source.getPropertyNames().stream().anyMatch(key -> key.indexOf('\0') >= 0)) {
         mistakes.add(describe(source) + " is saved as UTF-16: save it as UTF-8");
       }
+      if (isFile(source)) {
+        rejectLostLines(source);
+      }
+    }
+  }
+
+  /** A properties file takes a line's first word for the name, and so would lose these lines. */
+  private void rejectLostLines(ConfigSource source) {
+    String exported = source.getValue("export");
+    if (exported != null && exported.contains("=")) {
+      mistakes.add(
+          "export " + exported + " (" + describe(source) + "): write each line without \"export\"");
+    }
+    String afterMark = source.getValue("\uFEFF");
+    if ((afterMark != null && afterMark.matches("[^#!].*"))
+        || source.getValue("\uFEFF" + Config.PROFILE) != null) {
+      mistakes.add(
+          describe(source)
+              + " starts with a byte-order mark, which hides its first line: save it without one");
     }
   }
 
@@ -124,6 +143,9 @@ final class Sources {
       }
       if (found == null) {
         found = new EffectiveValue(name, text, describe(source));
+        if (isFile(source) && raw.matches("([^\"']*|([\"']).*\\2)\\s+[#;].*")) {
+          mistakes.add(found + ": a comment must stand on a line of its own, and start with #");
+        }
       } else if (!found.value().equals(text)) {
         mistakes.add(found + ": also set to " + text + " there, as " + key + "; keep one");
       }
@@ -143,16 +165,24 @@ final class Sources {
   }
 
   /** A byte-order mark becomes part of a file's first key. */
-  private static String canonical(String key) {
-    return key.replace("\uFEFF", "")
-        .strip()
+  static String canonical(String key) {
+    return trim(key.replace("\uFEFF", ""))
         .toUpperCase(Locale.ROOT)
         .replace('.', '_')
         .replace('-', '_');
   }
 
   private static String clean(String raw) {
-    return raw.strip().replaceFirst("^([\"'])(.*)\\1$", "$2").strip();
+    return trim(trim(raw).replaceFirst("^([\"'])(.*)\\1$", "$2"));
+  }
+
+  /** Text that is copied from a web page comes with no-break spaces. */
+  private static String trim(String text) {
+    return text.replaceAll("^[\\s\\h]+|[\\s\\h]+$", "");
+  }
+
+  private static boolean isFile(ConfigSource source) {
+    return describe(source).endsWith(".properties");
   }
 
   /** SmallRye's names for its sources, in the words that a user knows. */

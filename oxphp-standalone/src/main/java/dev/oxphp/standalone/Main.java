@@ -5,17 +5,18 @@ import dev.oxphp.config.SettingsReader;
 import dev.oxphp.config.StandaloneSettings;
 import dev.oxphp.engine.StartupException;
 import dev.oxphp.engine.log.Log;
+import dev.oxphp.standalone.cli.Commands;
+import dev.oxphp.standalone.cli.SettingsFile;
 import jakarta.servlet.ServletException;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import org.eclipse.microprofile.config.ConfigProvider;
 import org.jboss.weld.environment.se.Weld;
 import org.jboss.weld.environment.se.WeldContainer;
 
-/** Serves until the JVM is told to end, and then drains. */
+/** Runs a command. The default one serves until the JVM is told to end, and then drains. */
 public final class Main {
   private Main() {}
 
@@ -23,13 +24,22 @@ public final class Main {
     // Read once, when the first logger is made.
     System.setProperty("java.util.logging.manager", LastingLogManager.class.getName());
     System.setProperty("org.jboss.logging.provider", "jdk");
-    JsonLines.install(System.out);
-    if (arguments.length > 0) {
-      fail(
-          "oxphp.jar takes no arguments: give settings in the environment, or as -D options before -jar");
+    if (arguments.length == 0) {
+      // The usual start does not wait for the parser.
+      start();
+      return;
     }
+    int status = Commands.execute(Main::start, arguments);
+    if (status != 0) {
+      System.exit(status);
+    }
+  }
+
+  private static void start() {
+    JsonLines.install(System.out);
     try {
-      serve(SettingsReader.forStandalone(ConfigProvider.getConfig(), Path.of("")));
+      Path here = Path.of("");
+      serve(SettingsReader.forStandalone(SettingsFile.in(here).install(), here));
     } catch (InvalidSettingsException | StartupException | IOException e) {
       fail(String.valueOf(e.getMessage()));
     } catch (ServletException | RuntimeException | LinkageError e) {

@@ -1,0 +1,88 @@
+package dev.oxphp.standalone.cli;
+
+import dev.oxphp.config.InvalidSettingsException;
+import dev.oxphp.config.SettingsReader;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "war",
+    description = "Pack a PHP project, with PHP itself, as a WAR for WildFly, Tomcat or Jetty.",
+    footer = {"", "The WAR's settings are those of APP_DIR/microprofile-config.properties."})
+@SuppressWarnings("NullAway.Init")
+final class WarCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "APP_DIR", description = "The project. It becomes WEB-INF/php.")
+  private Path project;
+
+  @Option(
+      names = {"-o", "--output"},
+      required = true,
+      paramLabel = "FILE",
+      description = "The WAR to write. Its name becomes the context path.")
+  private Path output;
+
+  @Option(
+      names = "--no-check",
+      description = "Skip the check of the settings, for those that only the server can satisfy.")
+  private boolean unchecked;
+
+  @Spec private CommandSpec spec;
+
+  @Override
+  public Integer call() throws IOException, URISyntaxException {
+    if (!Files.isDirectory(project)) {
+      throw new IOException(project + " is not a folder: APP_DIR must be the PHP project's");
+    }
+    if (!output.toString().endsWith(".war") || Files.isDirectory(output)) {
+      throw new IOException(output + " must be a file whose name ends in .war");
+    }
+    if (!Files.isDirectory(output.toAbsolutePath().resolveSibling(""))) {
+      throw new IOException("Can't write " + output + ": its folder does not exist");
+    }
+    CommandLine command = spec.commandLine();
+    Path folder = project.toRealPath();
+    Path jar = Path.of(getClass().getProtectionDomain().getCodeSource().getLocation().toURI());
+    Map<String, Path> entries =
+        ProjectFiles.list(
+            folder, documentRoot(folder), text -> command.getErr().println("Left out " + text));
+    // Earlier results and the tool itself often lie in the project.
+    entries.values().removeAll(Set.of(realPath(output), jar.toRealPath()));
+    WarFile.write(output, entries, jar);
+    command.getOut().printf("Wrote %s (%d MiB)%n", output, Files.size(output) >> 20);
+    return 0;
+  }
+
+  /** This machine's environment is not the server's, so only the file counts. */
+  private Path documentRoot(Path folder) throws IOException {
+    try {
+      return SettingsReader.forWar(SettingsFile.in(folder).alone(), folder)
+          .application()
+          .documentRoot();
+    } catch (InvalidSettingsException e) {
+      if (unchecked) {
+        return folder.resolve("public");
+      }
+      throw new IOException(
+          e.getMessage()
+              + "\nCorrect "
+              + project.resolve(SettingsFile.NAME)
+              + ", or add --no-check if the server supplies what is missing",
+          e);
+    }
+  }
+
+  private static Path realPath(Path file) throws IOException {
+    return Files.exists(file) ? file.toRealPath() : file;
+  }
+}
