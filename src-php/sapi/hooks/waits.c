@@ -142,7 +142,8 @@ void ox_waits_startup(void) {
                                         {"select", hooked_select},
                                         {NULL, NULL}};
     ox_replace_imports(zend_fiber_init_context, imports);
-    void *curl = dlsym(RTLD_DEFAULT, "curl_easy_perform");
+    /* PHP's own libcurl, and not the host's that an extension may have made global. */
+    void *curl = dlsym(RTLD_NEXT, "curl_easy_perform");
     if (curl) {
         ox_replace_imports(curl, imports);
     }
