@@ -42,6 +42,15 @@ public final class Job {
     }
   }
 
+  /** Has the server drop a stream that will not be completed. */
+  public void abort() {
+    try {
+      responder.abort();
+    } catch (RuntimeException | LinkageError e) {
+      Log.error("The server could not drop a connection", "request_id", request.id(), "error", e);
+    }
+  }
+
   /** For a request that no worker will run. */
   public void refuse(Refusal refusal) {
     request.body().close();

@@ -119,7 +119,7 @@ final class Reply {
     if (body == null) {
       job.answer(refusal.response());
     } else if (!finished) {
-      job.responder().abort();
+      job.abort();
       body.close();
     }
   }

@@ -109,7 +109,21 @@ final class AsyncTransfer implements Responder, WriteListener {
 
   @Override
   public void abort() {
-    reply.dropStalledClient();
+    if (reply.isUndertows()) {
+      runOn(sendingThread, this::drop);
+    }
+  }
+
+  private synchronized void drop() {
+    if (!ended) {
+      reply.dropStalledClient();
+      try {
+        // What is still buffered fails here. At completion Undertow would log that as an error.
+        output.close();
+      } catch (IOException e) {
+        Log.debug("A response was not sent in full", "request_id", reply.requestId(), "error", e);
+      }
+    }
   }
 
   private void listen() {

@@ -1,17 +1,17 @@
 package dev.oxphp.servlet.transfer;
 
+import dev.oxphp.engine.log.Log;
 import io.undertow.server.HttpServerExchange;
-import io.undertow.server.ServerConnection;
-import io.undertow.server.protocol.http.HttpServerConnection;
 import io.undertow.servlet.spec.HttpServletResponseImpl;
 import io.undertow.util.Headers;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import java.util.concurrent.Executor;
-import org.xnio.ChannelListeners;
-import org.xnio.IoUtils;
-import org.xnio.conduits.ConduitStreamSinkChannel;
 
-/** What Undertow's Servlet API can't do. Only Undertow and WildFly ever load this class. */
+/**
+ * What Undertow's Servlet API can't do. Only Undertow and WildFly ever load this class. WildFly
+ * hides XNIO's types from a deployment, so it may not use them.
+ */
 final class UndertowResponse {
   private UndertowResponse() {}
 
@@ -37,20 +37,12 @@ final class UndertowResponse {
   /** Closes the connection if the response is still on its way. Any thread may call this. */
   static void drop(HttpServletResponse response) {
     HttpServerExchange exchange = exchange(response);
-    exchange.getIoThread().execute(() -> dropOnIoThread(exchange));
-  }
-
-  private static void dropOnIoThread(HttpServerExchange exchange) {
-    if (exchange.isResponseComplete()) {
-      return;
-    }
-    ServerConnection connection = exchange.getConnection();
-    ConduitStreamSinkChannel waiting =
-        connection instanceof HttpServerConnection http ? http.getChannel().getSinkChannel() : null;
-    IoUtils.safeClose(connection);
-    if (waiting != null) {
-      // The pending write fails here as for a client that left. At completion it would be an error.
-      ChannelListeners.invokeChannelListener(waiting, waiting.getWriteListener());
+    try {
+      if (!exchange.isResponseComplete()) {
+        exchange.getConnection().close();
+      }
+    } catch (IOException e) {
+      Log.debug("A connection did not close cleanly", "error", e);
     }
   }
 
