@@ -56,7 +56,6 @@ typedef struct {
     char *frame; /* our copy of the host's frame, which the texts below point into */
     size_t frame_capacity;
     ox_text id, method, query, path, script, content_type, cookies, authorization;
-    int protocol;
     double time;
     int64_t body_length, body_read;
     ox_reader variables; /* name, value, name, value... for $_SERVER */

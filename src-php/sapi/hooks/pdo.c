@@ -66,20 +66,17 @@ static bool is_unfinished(zval *subject, zval *result) {
 /* Freeing a persistent PDO resets its connection, which a neighbour may be in the middle of. */
 static void free_pdo(zend_object *object) {
     pdo_dbh_t *pdo = php_pdo_dbh_fetch_inner(object);
-    if (!pdo || !ox_hooked_request()) {
-        php_free_pdo(object);
-    } else if (!pdo->is_persistent) {
-        php_free_pdo(object);
-        ox_forget_connection(pdo);
-    } else if (ox_enter(&persistent, NULL)) {
+    bool shared = pdo && pdo->is_persistent && ox_hooked_request();
+    if (shared && ox_enter(&persistent, NULL)) {
         php_free_pdo(object);
         ox_own_turn(&persistent)->unfinished = any_persistent_in_transaction();
         ox_leave(&persistent);
-    } else if (pdo->refcount > 1) {
+    } else if (shared && pdo->refcount > 1) {
         pdo->refcount--;
         zend_object_std_dtor(object);
     } else {
         php_free_pdo(object);
+        ox_forget_connection(pdo);
     }
 }
 

@@ -12,6 +12,7 @@
 #include <sys/select.h>
 
 #define FOR_EVER INT64_MAX
+#define SECOND 1000000000
 #define MILLISECOND 1000000
 #define MICROSECOND 1000
 /* A wait for more descriptors than this blocks. */
@@ -87,7 +88,7 @@ static int wait_for(struct pollfd *descriptors, nfds_t count, int64_t nanosecond
             return ready;
         }
         if (!suspend(descriptors, count, left)) {
-            struct timespec timeout = {left / ZEND_NANO_IN_SEC, left % ZEND_NANO_IN_SEC};
+            struct timespec timeout = {left / SECOND, left % SECOND};
             return ppoll(descriptors, count, &timeout, NULL);
         }
     }
@@ -111,7 +112,7 @@ static int64_t nanoseconds_of(const struct timeval *timeout) {
     if (!timeout || timeout->tv_sec > INT32_MAX) {
         return FOR_EVER;
     }
-    return (int64_t)timeout->tv_sec * (int64_t)ZEND_NANO_IN_SEC + timeout->tv_usec * MICROSECOND;
+    return (int64_t)timeout->tv_sec * SECOND + timeout->tv_usec * MICROSECOND;
 }
 
 static int hooked_select(int end, fd_set *reads, fd_set *writes, fd_set *urgent,

@@ -14,7 +14,6 @@ void ox_read_request(ox_request *request, ox_reader frame) {
     ox_reader copy = {request->frame, request->frame + length};
 
     request->time = ox_read_f64(&copy);
-    request->protocol = (int)ox_read_u32(&copy);
     request->body_length = ox_read_i64(&copy);
     request->id = ox_read_text(&copy);
     request->method = ox_read_text(&copy);

@@ -21,8 +21,7 @@ typedef struct {
 
 static void swap_variable(const ox_text *name, zval *held) {
     zval *variable = zend_hash_str_find(&EG(symbol_table), name->data, name->length);
-    zval previous;
-    ZVAL_UNDEF(&previous);
+    zval previous = {0};
     if (variable) {
         ZVAL_COPY_VALUE(&previous, variable);
         ZVAL_NULL(variable);

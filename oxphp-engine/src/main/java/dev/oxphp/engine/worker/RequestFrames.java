@@ -37,7 +37,7 @@ final class RequestFrames {
   /** The bootstrap is a request with no client. */
   void writeBootstrap(FrameWriter frame) {
     String name = "/" + entryFile.getFileName();
-    frame.f64(unixTime()).u32(0).i64(0).text("").text("").text("").text(name);
+    frame.f64(unixTime()).i64(0).text("").text("").text("").text(name);
     frame.text(entryFile.toString()).text("").text("").text("");
     writeScript(frame, new Script(entryFile, name, ""));
   }
@@ -53,7 +53,7 @@ final class RequestFrames {
   }
 
   private void writeClientless(FrameWriter frame, String requestId, String script) {
-    frame.f64(unixTime()).u32(0).i64(0).text(requestId).text("").text("").text("");
+    frame.f64(unixTime()).i64(0).text(requestId).text("").text("").text("");
     frame.text(script).text("").text("").text("");
     frame.text("SERVER_SOFTWARE").text("OxPHP").text("DOCUMENT_ROOT").text(documentRoot);
   }
@@ -65,7 +65,7 @@ final class RequestFrames {
     boolean hasBody = length > 0 || headers.containsKey("HTTP_CONTENT_LENGTH");
     Connection connection = request.connection();
 
-    frame.f64(unixTime()).u32(connection.protocol().equals("HTTP/1.0") ? 1000 : 1001).i64(length);
+    frame.f64(unixTime()).i64(length);
     frame.text(request.id()).wireText(request.method()).wireText(request.query());
     frame.text(request.script().name()).text(request.script().file().toString());
     frame.wireText(contentType).wireText(headers.getOrDefault("HTTP_COOKIE", ""));
