@@ -22,6 +22,54 @@
       <artifactId>smallrye-config-core</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- The optional dependencies are copied into this jar. -->
+    <dependency>
+      <groupId>io.smallrye</groupId>
+      <artifactId>smallrye-metrics</artifactId>
+      <version>5.1.0</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>io.micrometer</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.smallrye.config</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.jboss.logging</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.microprofile.metrics</groupId>
+      <artifactId>microprofile-metrics-api</artifactId>
+      <version>5.1.1</version>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.11.5</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.microprofile.health</groupId>
+      <artifactId>microprofile-health-api</artifactId>
+      <version>4.0.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.owasp.encoder</groupId>
+      <artifactId>encoder</artifactId>
+      <version>1.3.1</version>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.enterprise</groupId>
+      <artifactId>jakarta.enterprise.cdi-api</artifactId>
+      <version>4.0.1</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>jakarta.servlet</groupId>
       <artifactId>jakarta.servlet-api</artifactId>
@@ -51,4 +99,90 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- Or a second build would shade the shaded jar. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+
+      <!--
+        SmallRye Metrics keeps its figures in Micrometer's global registry. Under their own names,
+        those classes would be shared with the application's or the server's Micrometer, and so
+        between WARs.
+      -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes>
+                  <include>io.smallrye:smallrye-metrics</include>
+                  <include>io.micrometer:*</include>
+                  <include>io.prometheus:*</include>
+                  <include>org.hdrhistogram:*</include>
+                  <include>org.latencyutils:*</include>
+                </includes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>io.smallrye.metrics</pattern>
+                  <shadedPattern>dev.oxphp.shaded.io.smallrye.metrics</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.micrometer</pattern>
+                  <shadedPattern>dev.oxphp.shaded.io.micrometer</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.prometheus</pattern>
+                  <shadedPattern>dev.oxphp.shaded.io.prometheus</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.HdrHistogram</pattern>
+                  <shadedPattern>dev.oxphp.shaded.org.HdrHistogram</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.LatencyUtils</pattern>
+                  <shadedPattern>dev.oxphp.shaded.org.LatencyUtils</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <!-- Without what a container would find and start: CDI beans and REST filters. -->
+                  <artifact>io.smallrye:smallrye-metrics</artifact>
+                  <excludes>
+                    <exclude>META-INF/**</exclude>
+                    <exclude>project.properties</exclude>
+                    <exclude>**/Metric*Producer*</exclude>
+                    <exclude>**/MetricsRequestHandler*</exclude>
+                    <exclude>**/LegacyMetricsExtension*</exclude>
+                    <exclude>**/interceptors/**</exclude>
+                    <exclude>**/jaxrs/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>io.micrometer:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/services/**</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                    <exclude>**/binder/*/**/*.class</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,5 +1,6 @@
 /* PHP's one start in this process. It is never shut down, so that a redeploy finds it running. */
 #include "startup.h"
+#include "build_facts.h"
 #include "extension.h"
 #include "host/coroutine.h"
 #include "host/frames.h"
@@ -96,6 +97,7 @@ static void *start(void *unused) {
         /* A body is complete before PHP sees it, so there is no upload progress to report. */
         php_rfc1867_callback = NULL;
         ox_environment_startup();
+        ox_gather_build_facts();
     }
     ox_finish_startup(success);
 }

@@ -8,6 +8,7 @@
 #include "host/frames.h"
 #include "process/process.h"
 #include "redeploy.h"
+#include "reload.h"
 #include "request/request.h"
 #include "state/state.h"
 #include "symbols.h"
@@ -44,6 +45,9 @@ static void run_script(void) {
     }
     if (ox->runs_tasks) {
         ox_serve_tasks();
+        return;
+    }
+    if (ox->worker_mode && !ox_accept_changed_files()) {
         return;
     }
     zend_file_handle script;

@@ -26,7 +26,7 @@ typedef enum {
 
 typedef enum {
     /* Notes */
-    OX_READY,      /* the time limit that requests start with, OPcache's round, oxphp.overlap */
+    OX_READY,      /* requests' time limit, OPcache's round, oxphp.overlap, heap bytes */
     OX_HEAD,       /* status, whether a status line set it, header lines */
     OX_BODY,       /* bytes */
     OX_FINISH,     /* the response is complete */
@@ -56,6 +56,7 @@ typedef enum {
     OX_AWAIT, /* goal, nanoseconds; the parcel is promises; answered with ending, deliveries */
     OX_TAKE,  /* delivery, offset; answered with its promise, state, length and some bytes */
     OX_ENDED, /* never answered */
+    OX_CHANGED_FILE, /* answered with a path, which is empty after the last */
 } ox_event;
 
 typedef enum {

@@ -5,6 +5,7 @@ import java.util.List;
 /**
  * All that the engine and the servlet need to know, already validated.
  *
+ * @param watched the files whose change restarts the workers; empty outside worker mode
  * @param warnings about the settings themselves, for whoever read them to log
  */
 public record Settings(
@@ -14,4 +15,6 @@ public record Settings(
     Overlap overlap,
     AsyncPool async,
     long maxRequestBodyBytes,
+    List<Glob> watched,
+    Monitoring monitoring,
     List<String> warnings) {}

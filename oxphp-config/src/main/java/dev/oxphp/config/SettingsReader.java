@@ -45,6 +45,14 @@ public final class SettingsReader {
     return settings;
   }
 
+  /**
+   * The part of a WAR's settings that is needed while servlets can still be added. A default stands
+   * in for a wrong value, which {@link #forWar} then reports.
+   */
+  public static Monitoring monitoringOf(Config config) {
+    return Monitoring.read(new Sources(config));
+  }
+
   /** Reads the settings of the standalone server. */
   public static StandaloneSettings forStandalone(Config config, Path workingDirectory)
       throws InvalidSettingsException {
@@ -52,14 +60,16 @@ public final class SettingsReader {
     Settings settings = reader.settings(SYSTEM_DOCUMENT_ROOT, "");
     Sources sources = reader.sources;
     InetSocketAddress address = sources.get("LISTEN_ADDR", "127.0.0.1:8080", Parsers::address);
+    InetSocketAddress internal = sources.optional("INTERNAL_ADDR", "", Parsers::address);
     Level level = sources.get("LOG_LEVEL", "info", Parsers::logLevel);
     sources.throwIfMistaken();
-    return new StandaloneSettings(settings, address, level, sources.effective());
+    return new StandaloneSettings(settings, address, internal, level, sources.effective());
   }
 
   private Settings settings(String defaultRoot, String defaultIniFile) {
+    Application application = application(defaultRoot, defaultIniFile);
     return new Settings(
-        application(defaultRoot, defaultIniFile),
+        application,
         pool(),
         new Recycling(
             sources.get("WORKER_MAX_MEMORY_MIB", 0, mebibytes(0)),
@@ -67,7 +77,18 @@ public final class SettingsReader {
         overlap(),
         async(),
         sources.get("MAX_REQUEST_BODY_MIB", 128, mebibytes(1)),
+        watched(application.mode()),
+        Monitoring.read(sources),
         List.copyOf(warnings));
+  }
+
+  private List<Glob> watched(Mode mode) {
+    List<Glob> globs = sources.get("WORKER_WATCH", "", text -> Glob.parseAll(base, text));
+    if (mode != Mode.WORKER && !globs.isEmpty()) {
+      warnings.add("WORKER_WATCH has no effect outside worker mode");
+      return List.of();
+    }
+    return globs;
   }
 
   private Overlap overlap() {

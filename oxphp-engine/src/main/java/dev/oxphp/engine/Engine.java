@@ -3,11 +3,15 @@ package dev.oxphp.engine;
 import dev.oxphp.config.Settings;
 import dev.oxphp.engine.exchange.PhpRequest;
 import dev.oxphp.engine.exchange.Responder;
+import dev.oxphp.engine.log.Log;
 import dev.oxphp.engine.pool.Job;
 import dev.oxphp.engine.pool.WorkerPool;
+import dev.oxphp.engine.runtime.PhpBuild;
 import dev.oxphp.engine.runtime.PhpRuntime;
+import dev.oxphp.engine.watch.Watcher;
 import dev.oxphp.engine.worker.WorkerThreads;
 import java.time.Duration;
+import java.util.Locale;
 
 /** One application's pool of PHP workers. A JVM may have several, which share one PHP. */
 public final class Engine implements AutoCloseable {
@@ -17,12 +21,16 @@ public final class Engine implements AutoCloseable {
   private final WorkerPool pool;
   private final WorkerThreads threads;
   private final Supervisor supervisor;
+  private final Watcher watcher;
+  private final Observations observations;
   private final Duration drainTimeout;
 
   private Engine(Settings settings, PhpRuntime runtime) {
     threads = new WorkerThreads(settings, runtime);
     pool = new WorkerPool(settings.pool(), System::nanoTime, threads::launch);
     supervisor = new Supervisor(pool, threads);
+    watcher = new Watcher(settings.watched(), pool::reload);
+    observations = new Observations(pool, threads, supervisor, runtime.build());
     drainTimeout = settings.pool().drainTimeout();
   }
 
@@ -37,7 +45,31 @@ public final class Engine implements AutoCloseable {
       engine.stop(Duration.ZERO);
       throw new StartupException(failure);
     }
+    engine.watcher.start();
+    engine.logStart(settings);
     return engine;
+  }
+
+  private void logStart(Settings settings) {
+    PhpBuild php = observations.php();
+    Log.info(
+        "PHP started",
+        "php_version",
+        php.version(),
+        "mode",
+        settings.application().mode().name().toLowerCase(Locale.ROOT),
+        "workers_min",
+        settings.pool().minWorkers(),
+        "workers_max",
+        settings.pool().maxWorkers(),
+        "opcache",
+        php.opcache(),
+        "jit",
+        php.jit());
+  }
+
+  public Observations observations() {
+    return observations;
   }
 
   /**
@@ -68,6 +100,7 @@ public final class Engine implements AutoCloseable {
     }
     pool.refuseQueued();
     threads.taskThreads().stop(LAST_WORDS);
+    watcher.stop();
     supervisor.stop();
   }
 }

@@ -35,6 +35,10 @@ final class Supervisor {
     }
   }
 
+  boolean hasDied() {
+    return !thread.isAlive() && !stopped;
+  }
+
   private void run() {
     while (!stopped) {
       try {

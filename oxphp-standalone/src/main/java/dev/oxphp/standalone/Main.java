@@ -54,8 +54,7 @@ public final class Main {
     WeldContainer beans = new Weld().addBeanClass(WebServer.class).skipShutdownHook().initialize();
     // Weld's own hook would do the same, but announces itself in a line that is not JSON.
     Runtime.getRuntime().addShutdownHook(new Thread(beans::close, "oxphp-shutdown"));
-    URI url =
-        beans.select(WebServer.class).get().start(settings.settings(), settings.listenAddress());
+    URI url = beans.select(WebServer.class).get().start(settings);
     Log.info("Listening", "url", url);
   }
 

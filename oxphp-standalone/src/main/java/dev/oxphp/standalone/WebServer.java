@@ -1,22 +1,27 @@
 package dev.oxphp.standalone;
 
-import dev.oxphp.config.Settings;
+import dev.oxphp.config.StandaloneSettings;
 import dev.oxphp.engine.StartupException;
 import dev.oxphp.engine.log.Log;
 import dev.oxphp.servlet.PhpServlet;
 import dev.oxphp.servlet.deployment.PhpApplication;
+import dev.oxphp.servlet.monitoring.Monitor;
+import dev.oxphp.servlet.monitoring.MonitoringServlet;
 import io.undertow.Undertow;
 import io.undertow.UndertowOptions;
 import io.undertow.server.handlers.GracefulShutdownHandler;
 import io.undertow.server.handlers.HttpContinueReadHandler;
 import io.undertow.servlet.Servlets;
 import io.undertow.servlet.api.DeploymentManager;
+import io.undertow.servlet.api.ServletInfo;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
+import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.xnio.Options;
@@ -27,30 +32,33 @@ final class WebServer {
   private static final int CLIENT_TIMEOUT_MILLIS = 60_000;
   private static final int MAX_HEAD_BYTES = 64 << 10;
   private static final int LAST_FLUSH_MILLIS = 1000;
+  private static final int INTERNAL_THREADS = 8;
 
   // No lock, so that a signal can end a JVM whose bootstrap hangs.
   private volatile @Nullable PhpApplication application;
   private volatile @Nullable GracefulShutdownHandler handler;
   private volatile @Nullable Undertow undertow;
+  private volatile @Nullable Undertow internal;
 
   /** Boots the workers, then listens, and returns the URL. */
-  URI start(Settings settings, InetSocketAddress address)
-      throws StartupException, IOException, ServletException {
+  URI start(StandaloneSettings settings) throws StartupException, IOException, ServletException {
+    InetSocketAddress address = settings.listenAddress();
+    InetSocketAddress internalAddress = settings.internalAddress();
+    ServletInfo php =
+        Servlets.servlet(PhpServlet.class)
+            .addMapping("/*")
+            .setAsyncSupported(true)
+            .setLoadOnStartup(1);
+    ServletInfo monitoring =
+        Servlets.servlet(MonitoringServlet.class)
+            .addMappings(MonitoringServlet.paths(settings.settings().monitoring()));
     DeploymentManager deployment =
-        Servlets.newContainer()
-            .addDeployment(
-                Servlets.deployment()
-                    .setDeploymentName("oxphp")
-                    .setContextPath("/")
-                    .setClassLoader(WebServer.class.getClassLoader())
-                    .setSecurityDisabled(true)
-                    .addServlet(
-                        Servlets.servlet(PhpServlet.class)
-                            .addMapping("/*")
-                            .setAsyncSupported(true)
-                            .setLoadOnStartup(1)));
-    deployment.deploy();
-    application = PhpApplication.start(deployment.getDeployment().getServletContext(), settings);
+        deploy(internalAddress == null ? List.of(php, monitoring) : List.of(php));
+    ServletContext context = deployment.getDeployment().getServletContext();
+    application = PhpApplication.start(context, settings.settings());
+    if (internalAddress != null) {
+      serveInternally(monitoring, Objects.requireNonNull(Monitor.of(context)), internalAddress);
+    }
     handler =
         new GracefulShutdownHandler(
             SendTimeout.around(
@@ -71,19 +79,60 @@ final class WebServer {
             .setServerOption(UndertowOptions.NO_REQUEST_TIMEOUT, CLIENT_TIMEOUT_MILLIS)
             .setSocketOption(Options.READ_TIMEOUT, CLIENT_TIMEOUT_MILLIS)
             .build();
+    URI url = listen(server, "LISTEN_ADDR", address);
+    undertow = server;
+    return url;
+  }
+
+  /** On threads of its own, so that it answers however busy the other listener is. */
+  private void serveInternally(ServletInfo servlet, Monitor monitor, InetSocketAddress address)
+      throws IOException, ServletException {
+    DeploymentManager deployment = deploy(List.of(servlet));
+    monitor.serveIn(deployment.getDeployment().getServletContext());
+    Undertow server =
+        Undertow.builder()
+            .addHttpListener(
+                address.getPort(), address.getAddress().getHostAddress(), deployment.start())
+            .setIoThreads(1)
+            .setWorkerThreads(INTERNAL_THREADS)
+            .setServerOption(UndertowOptions.MAX_HEADER_SIZE, MAX_HEAD_BYTES)
+            .setServerOption(UndertowOptions.REQUEST_PARSE_TIMEOUT, CLIENT_TIMEOUT_MILLIS)
+            .setSocketOption(Options.READ_TIMEOUT, CLIENT_TIMEOUT_MILLIS)
+            .setSocketOption(Options.WRITE_TIMEOUT, CLIENT_TIMEOUT_MILLIS)
+            .build();
+    Log.info("Serving metrics and health", "url", listen(server, "INTERNAL_ADDR", address));
+    internal = server;
+  }
+
+  private static DeploymentManager deploy(List<ServletInfo> servlets) {
+    DeploymentManager deployment =
+        Servlets.newContainer()
+            .addDeployment(
+                Servlets.deployment()
+                    .setDeploymentName("oxphp")
+                    .setContextPath("/")
+                    .setClassLoader(WebServer.class.getClassLoader())
+                    .setSecurityDisabled(true)
+                    .addServlets(servlets));
+    deployment.deploy();
+    return deployment;
+  }
+
+  private static URI listen(Undertow server, String setting, InetSocketAddress address)
+      throws IOException {
     try {
       server.start();
     } catch (RuntimeException e) {
       String cause = Objects.requireNonNullElse(e.getCause(), e).getMessage();
       throw new IOException(
-          "LISTEN_ADDR="
+          setting
+              + "="
               + url(address, address.getPort()).getAuthority()
               + ": "
               + cause
               + "; choose another address or port",
           e);
     }
-    undertow = server;
     return url(
         address, ((InetSocketAddress) server.getListenerInfo().get(0).getAddress()).getPort());
   }
@@ -92,6 +141,9 @@ final class WebServer {
   void stop() {
     if (application != null) {
       application.close();
+    }
+    if (internal != null) {
+      internal.stop();
     }
     if (handler != null && undertow != null) {
       handler.shutdown();

@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class Job {
   private final PhpRequest request;
   private final Responder responder;
+  private final long submittedAtNanos = System.nanoTime();
   private final AtomicBoolean answered = new AtomicBoolean();
 
   /** On the pool's {@link WaitClock}. */
@@ -26,6 +27,10 @@ public final class Job {
 
   public Responder responder() {
     return responder;
+  }
+
+  public long ageNanos() {
+    return System.nanoTime() - submittedAtNanos;
   }
 
   /** Drops the response if another came first. */

@@ -87,13 +87,17 @@ final class Roster {
     boolean needed = slotsHeld < wanted || queued > booting();
     if (!needed
         || slotsHeld >= settings.maxWorkers()
-        || workers.size() >= 2 * settings.maxWorkers()
+        || !hasRoom()
         || (backOffNanos > 0 && nowNanos - failedAtNanos < backOffNanos)) {
       return null;
     }
     Worker worker = new Worker(freeSlot());
     workers.add(worker);
     return worker;
+  }
+
+  boolean hasRoom() {
+    return workers.size() < 2 * settings.maxWorkers();
   }
 
   private int freeSlot() {

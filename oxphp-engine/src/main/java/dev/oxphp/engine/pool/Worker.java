@@ -1,5 +1,8 @@
 package dev.oxphp.engine.pool;
 
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /** A worker as the pool knows it. The pool's lock guards what changes. */
@@ -8,6 +11,7 @@ public final class Worker {
   private volatile WorkerState state = WorkerState.BOOTING;
   private volatile @Nullable Departure departure;
   private volatile boolean outdated;
+  private volatile boolean superseded;
 
   Runnable wake = () -> {};
 
@@ -19,6 +23,9 @@ public final class Worker {
 
   /** Until this is false, no replacement starts. */
   boolean holdsSlot = true;
+
+  /** Set before its thread starts, which then is the only one to use it. */
+  Iterator<Path> changedFiles = Collections.emptyIterator();
 
   Worker(int id) {
     this.id = id;
@@ -44,6 +51,21 @@ public final class Worker {
 
   public boolean isOutdated() {
     return outdated;
+  }
+
+  /** Whether it is outdated because a worker with newer code has taken its slot. */
+  public boolean isSuperseded() {
+    return superseded;
+  }
+
+  /** The next of the watched files that it must check before its bootstrap, or else empty. */
+  public String nextChangedFile() {
+    return changedFiles.hasNext() ? changedFiles.next().toString() : "";
+  }
+
+  void supersede() {
+    superseded = true;
+    outdated = true;
   }
 
   void become(WorkerState next) {

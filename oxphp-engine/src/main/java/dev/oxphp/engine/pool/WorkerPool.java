@@ -2,8 +2,10 @@ package dev.oxphp.engine.pool;
 
 import dev.oxphp.config.Pool;
 import dev.oxphp.engine.log.Log;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -29,6 +31,8 @@ public final class WorkerPool {
   private final LongSupplier nanos;
   private final Launcher launcher;
   private final Roster roster;
+  private final Reload reload;
+  private final PoolCounters counters = new PoolCounters();
   private final WaitClock waitClock = new WaitClock();
   private final ArrayDeque<Job> queue = new ArrayDeque<>();
 
@@ -44,6 +48,25 @@ public final class WorkerPool {
     this.nanos = nanos;
     this.launcher = launcher;
     roster = new Roster(settings);
+    reload = new Reload(roster);
+  }
+
+  public PoolCounters counters() {
+    return counters;
+  }
+
+  public synchronized int queueDepth() {
+    return queue.size();
+  }
+
+  public synchronized boolean takesRequests() {
+    return !draining && !roster.isDown();
+  }
+
+  /** Begins to replace the workers one by one, because these files have changed. */
+  public synchronized void reload(Collection<Path> changed) {
+    reload.begin(changed);
+    adjust();
   }
 
   /** The result comes when all workers have booted, or with the reason why one could not. */
@@ -62,10 +85,15 @@ public final class WorkerPool {
       }
     }
     if (refusal != null) {
-      job.refuse(refusal);
+      refuse(job, refusal);
     } else if (taker != null) {
       taker.wake.run();
     }
+  }
+
+  private void refuse(Job job, Refusal refusal) {
+    counters.refused.add(refusal);
+    job.refuse(refusal);
   }
 
   private @Nullable Refusal admission() {
@@ -97,6 +125,7 @@ public final class WorkerPool {
   public synchronized void ready(Worker worker) {
     worker.become(WorkerState.BUSY);
     roster.bootSucceeded();
+    reload.booted(worker);
     if (roster.booting() == 0) {
       started.complete(Optional.empty());
     }
@@ -147,7 +176,7 @@ public final class WorkerPool {
   public synchronized void leave(Worker worker, Departure why, boolean lingers) {
     if (worker.state() == WorkerState.BUSY) {
       worker.depart(why, nanos.getAsLong());
-      worker.holdsSlot = !lingers;
+      worker.holdsSlot &= !lingers;
       adjust();
     }
   }
@@ -180,6 +209,9 @@ public final class WorkerPool {
   }
 
   private void bootFailed(Worker worker, String failure) {
+    if (reload.bootFailed(worker, failure)) {
+      return;
+    }
     roster.bootFailed(nanos.getAsLong());
     if (started.complete(Optional.of(failure))) {
       draining = true;
@@ -204,6 +236,7 @@ public final class WorkerPool {
     if (oldest != null
         && now - oldest.sinceNanos >= settings.idleTime().toNanos()
         && roster.serving() > settings.minWorkers()) {
+      counters.retired.increment();
       dismiss(oldest, Departure.RETIRED);
       Log.info("Idle worker retired", "worker", oldest.id());
     }
@@ -226,7 +259,7 @@ public final class WorkerPool {
       refused = new ArrayList<>(queue);
       queue.clear();
     }
-    refused.forEach(job -> job.refuse(Refusal.SHUTTING_DOWN));
+    refused.forEach(job -> refuse(job, Refusal.SHUTTING_DOWN));
   }
 
   private void refuseHopeless() {
@@ -241,7 +274,7 @@ public final class WorkerPool {
         refused.add(queue.remove());
       }
     }
-    refused.forEach(job -> job.refuse(down ? Refusal.NO_WORKER : Refusal.WAIT_TIMEOUT));
+    refused.forEach(job -> refuse(job, down ? Refusal.NO_WORKER : Refusal.WAIT_TIMEOUT));
   }
 
   private void dismiss(Worker worker, Departure why) {
@@ -267,11 +300,11 @@ public final class WorkerPool {
   /** Starts the workers that are needed now. */
   private void adjust() {
     long now = nanos.getAsLong();
-    int wanted = draining ? 0 : settings.minWorkers();
     Worker worker;
-    while ((worker = roster.recruit(wanted, queue.size(), now)) != null) {
+    while ((worker = recruit(now)) != null) {
       try {
         worker.wake = launcher.launch(worker, this);
+        counters.spawned.increment();
       } catch (OutOfMemoryError noThread) {
         roster.all().remove(worker);
         bootFailed(worker, "Can't start a worker's thread: " + noThread.getMessage());
@@ -279,5 +312,10 @@ public final class WorkerPool {
       }
     }
     waitClock.setPaused(roster.allBooting(), now);
+  }
+
+  private @Nullable Worker recruit(long now) {
+    Worker needed = roster.recruit(draining ? 0 : settings.minWorkers(), queue.size(), now);
+    return needed != null || draining ? needed : reload.recruit();
   }
 }

@@ -23,6 +23,12 @@ final class NativeLibrary {
 
     void oxphp_deployment_begins();
 
+    String oxphp_php_version();
+
+    boolean oxphp_opcache_is_on();
+
+    boolean oxphp_jit_is_on();
+
     int oxphp_opcache_round();
 
     long oxphp_create();

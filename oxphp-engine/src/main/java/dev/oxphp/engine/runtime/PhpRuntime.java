@@ -91,6 +91,11 @@ public final class PhpRuntime {
     messages.lines().filter(line -> !line.isBlank()).forEach(Log::warn);
   }
 
+  public PhpBuild build() {
+    NativeLibrary.Oxphp php = library.oxphp;
+    return new PhpBuild(php.oxphp_php_version(), php.oxphp_opcache_is_on(), php.oxphp_jit_is_on());
+  }
+
   /** A coroutine for the calling thread, which must never have had one. */
   public Coroutine newCoroutine() {
     return new Coroutine(library.oxphp);

@@ -45,7 +45,8 @@ public final class Protocol {
     DISPATCH,
     AWAIT,
     TAKE,
-    ENDED;
+    ENDED,
+    CHANGED_FILE;
 
     public boolean isQuestion() {
       return compareTo(NEXT) >= 0;

@@ -2,6 +2,7 @@ package dev.oxphp.engine.worker;
 
 import dev.oxphp.engine.pool.Job;
 import dev.oxphp.engine.pool.Refusal;
+import dev.oxphp.engine.stats.Cancellation;
 import dev.oxphp.engine.tasks.Delivery;
 import dev.oxphp.engine.tasks.Promises;
 import dev.oxphp.engine.tasks.Settlement;
@@ -30,6 +31,9 @@ final class Call {
 
   /** Whether the server ended it, or its stream's client left. */
   boolean cancelled;
+
+  /** The first cause of that. */
+  @Nullable Cancellation cancellation;
 
   SessionLocks.@Nullable Turn session;
 
@@ -73,6 +77,9 @@ final class Call {
   }
 
   void fail(Reply.Failure failure) {
+    if (failure != Reply.Failure.ERROR) {
+      noteCause(failure == Reply.Failure.TIMED_OUT ? Cancellation.TIMEOUT : Cancellation.SHUTDOWN);
+    }
     if (reply != null) {
       reply.fail(failure);
     }
@@ -80,8 +87,15 @@ final class Call {
 
   void clientLeft(Refusal refusal) {
     cancelled = true;
+    noteCause(Cancellation.CLIENT_ABORT);
     if (reply != null) {
       reply.giveUp(refusal);
+    }
+  }
+
+  private void noteCause(Cancellation cause) {
+    if (cancellation == null) {
+      cancellation = cause;
     }
   }
 

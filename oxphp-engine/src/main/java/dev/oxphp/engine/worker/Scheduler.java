@@ -40,6 +40,7 @@ final class Scheduler {
   private static final Duration OPCACHE_GRACE = Duration.ofSeconds(2);
 
   final Thread thread;
+  final WorkerMeter meter;
 
   private final Worker worker;
   private final WorkerPool pool;
@@ -74,6 +75,7 @@ final class Scheduler {
             worker.id(), workerMode, settings.recycling(), ThreadLocalRandom.current());
     calls = new Calls(workerMode ? settings.overlap().maxFibers() : 1);
     log = new PhpLog(worker.id());
+    meter = new WorkerMeter(worker, calls, shared.counters(), workerMode);
     // A thread started during a request must not inherit that request's identity.
     thread = new Thread(null, this::run, "oxphp-worker-" + worker.id(), 0, false);
     thread.setContextClassLoader(Scheduler.class.getClassLoader());
@@ -93,6 +95,7 @@ final class Scheduler {
       converse(php);
     } catch (RuntimeException | Error e) {
       lastFault = e.toString();
+      meter.recycled(RecycleReason.ERROR);
       Log.error("A worker's thread failed", "worker", worker.id(), "error", e);
     } finally {
       running = null;
@@ -147,6 +150,7 @@ final class Scheduler {
           RecycleReason reason = recycling.reason();
           php.answer(Verdict.GO).text(reason == null ? "" : reason.label());
         }
+        case CHANGED_FILE -> php.answer(Verdict.GO).text(worker.nextChangedFile());
         case ENDED -> {
           return;
         }
@@ -166,6 +170,7 @@ final class Scheduler {
         timeLimitSeconds = event.i64();
         opcacheRound = event.u32();
         calls.allowOverlap(event.flag());
+        meter.booted(event.i64());
         log.flush();
         leaveOuterScope();
         pool.ready(worker);
@@ -191,6 +196,7 @@ final class Scheduler {
     call.release();
     Outcome outcome = new Outcome(event.u32(), call.cancelled, event.i64(), event.i64());
     noteOpcacheRound(event.u32());
+    meter.ended(call, outcome.heapBytes());
     if (!shared.isDraining()) {
       recycling.requestEnded(outcome, calls.isEmpty());
     }
@@ -201,6 +207,7 @@ final class Scheduler {
     lastFault = why;
     running = null;
     Log.error(why + "; replacing the worker", "worker", worker.id(), "request_id", requestId);
+    meter.recycled(RecycleReason.ERROR);
     pool.leave(worker, Departure.FAILED, false);
     failAll();
   }
@@ -264,6 +271,7 @@ final class Scheduler {
 
   private boolean start(Coroutine php, Job job) {
     if (job.responder().abandoned()) {
+      meter.skippedAbandoned();
       job.refuse(Refusal.CLIENT_LEFT);
       return false;
     }
@@ -276,6 +284,7 @@ final class Scheduler {
       return false;
     }
     requestCount++;
+    meter.started(job);
     Call call = new Call(slot, job, timeLimitSeconds, sleeper::wake);
     calls.add(call);
     running = call;
@@ -296,10 +305,14 @@ final class Scheduler {
     if (worker.isOutdated() && grace.compareTo(OPCACHE_GRACE) < 0) {
       grace = OPCACHE_GRACE;
     }
+    if (worker.isSuperseded() && grace.compareTo(settings.pool().drainTimeout()) < 0) {
+      grace = settings.pool().drainTimeout();
+    }
     List<Call> carried = calls.all();
     boolean awaited = carried.stream().anyMatch(call -> call.askedForExit);
     if (worker.departure() == null) {
       recycling.logRecycle();
+      meter.recycled(reason);
       Departure why = reason == RecycleReason.ERROR ? Departure.FAILED : Departure.RECYCLED;
       pool.leave(worker, why, awaited || (!carried.isEmpty() && !grace.isZero()));
     }
@@ -330,6 +343,7 @@ final class Scheduler {
       Duration age = Duration.ofNanos(now - old.startedAt);
       if (!old.reportedStuck && age.compareTo(settings.pool().stuckTime()) >= 0) {
         old.reportedStuck = true;
+        meter.stuck();
         Log.warn(
             "Request is stuck",
             "worker",

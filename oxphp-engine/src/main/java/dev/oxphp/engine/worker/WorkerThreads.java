@@ -5,12 +5,16 @@ import dev.oxphp.config.RuntimeHook;
 import dev.oxphp.config.Settings;
 import dev.oxphp.engine.pool.Worker;
 import dev.oxphp.engine.pool.WorkerPool;
+import dev.oxphp.engine.pool.WorkerState;
 import dev.oxphp.engine.runtime.Coroutine;
 import dev.oxphp.engine.runtime.FrameWriter;
 import dev.oxphp.engine.runtime.PhpRuntime;
 import dev.oxphp.engine.runtime.Protocol.Command;
+import dev.oxphp.engine.stats.WorkCounters;
 import dev.oxphp.engine.tasks.TaskQueue;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -29,6 +33,7 @@ public final class WorkerThreads {
   /** When the drain's time is up; {@link Time#NEVER} until there is one. */
   volatile long drainDeadline = Time.NEVER;
 
+  private final WorkCounters counters;
   private final Set<Scheduler> running = ConcurrentHashMap.newKeySet();
 
   public WorkerThreads(Settings settings, PhpRuntime runtime) {
@@ -36,6 +41,7 @@ public final class WorkerThreads {
     this.runtime = runtime;
     frames = new RequestFrames(settings.application());
     tasks = new TaskQueue(settings.async(), Runtime.getRuntime().maxMemory() / 4);
+    counters = new WorkCounters(settings.pool().maxWorkers());
     taskThreads = new TaskThreads(this);
   }
 
@@ -49,6 +55,21 @@ public final class WorkerThreads {
     frame.flag(settings.application().mode() == Mode.WORKER).flag(runsTasks);
     frame.i64(runsTasks ? 0 : settings.recycling().maxMemoryBytes());
     return frame.u32(settings.overlap().hooks().stream().mapToInt(RuntimeHook::bit).sum());
+  }
+
+  public WorkCounters counters() {
+    return counters;
+  }
+
+  /** By id, and the older of two with one id first. */
+  public List<WorkerReport> reports() {
+    return running.stream()
+        .map(scheduler -> scheduler.meter.report())
+        .filter(report -> report.state() != WorkerState.ENDED)
+        .sorted(
+            Comparator.comparingInt(WorkerReport::id)
+                .thenComparing(WorkerReport::age, Comparator.reverseOrder()))
+        .toList();
   }
 
   /** Starts a worker's thread, and returns what wakes it. */

@@ -111,7 +111,7 @@ final class Deployments {
   }
 
   /** A user's own WAR gets the libraries of the ready one, as it would from Maven. */
-  private static WebArchive withProduct(String name, Fixture fixture) {
+  static WebArchive withProduct(String name, Fixture fixture) {
     WebArchive war = fixture.archive(name);
     if (Host.CURRENT instanceof StandaloneContainer) {
       return war;

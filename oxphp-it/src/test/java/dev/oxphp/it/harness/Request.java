@@ -3,6 +3,7 @@ package dev.oxphp.it.harness;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublisher;
@@ -30,7 +31,12 @@ public final class Request {
 
   /** The path and query, sent exactly as written. */
   public Request path(String path) {
-    builder.uri(app.uri(path));
+    return uri(app.uri(path));
+  }
+
+  /** For another port of the same server. */
+  public Request uri(URI whole) {
+    builder.uri(whole);
     return this;
   }
 

@@ -7,11 +7,13 @@ import dev.oxphp.engine.exchange.PhpRequest;
 import dev.oxphp.engine.exchange.Responder;
 import dev.oxphp.engine.log.Log;
 import dev.oxphp.servlet.files.StaticFiles;
+import dev.oxphp.servlet.monitoring.Monitor;
 import dev.oxphp.servlet.transfer.InFlight;
 import dev.oxphp.servlet.transfer.RequestHandler;
 import jakarta.servlet.ServletContext;
 import java.time.Duration;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The running PHP application of one servlet context. */
 public final class PhpApplication implements AutoCloseable {
@@ -24,6 +26,7 @@ public final class PhpApplication implements AutoCloseable {
   private final RequestHandler handler;
   private final Runnable closeEngine;
   private final Duration drainTimeout;
+  private volatile @Nullable Monitor monitor;
   private boolean closed;
 
   /** Makes a started engine, given as its two methods, the one that the context's servlets use. */
@@ -42,7 +45,10 @@ public final class PhpApplication implements AutoCloseable {
       throws StartupException {
     settings.warnings().forEach(Log::warn);
     Engine engine = Engine.start(settings);
-    return install(context, settings, engine::submit, engine::close);
+    PhpApplication application = install(context, settings, engine::submit, engine::close);
+    application.monitor =
+        Monitor.start(context, settings, engine.observations(), application.handler.traffic());
+    return application;
   }
 
   public static PhpApplication of(ServletContext context) {
@@ -83,6 +89,9 @@ public final class PhpApplication implements AutoCloseable {
     long start = System.nanoTime();
     inFlight.close();
     closeEngine.run();
+    if (monitor != null) {
+      monitor.close();
+    }
     Duration left = drainTimeout.minusNanos(System.nanoTime() - start);
     try {
       int unsent = inFlight.await(left.compareTo(LAST_SEND) > 0 ? left : LAST_SEND);

@@ -1,11 +1,15 @@
 package dev.oxphp.servlet.deployment;
 
+import dev.oxphp.config.SettingsReader;
+import dev.oxphp.engine.log.Log;
 import dev.oxphp.servlet.PhpServlet;
+import dev.oxphp.servlet.monitoring.MonitoringServlet;
 import jakarta.servlet.ServletContainerInitializer;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRegistration;
 import java.util.Set;
+import org.eclipse.microprofile.config.ConfigProvider;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +22,7 @@ public final class PhpInitializer implements ServletContainerInitializer {
   public void onStartup(@Nullable Set<Class<?>> classes, ServletContext context)
       throws ServletException {
     context.addListener(new WarLifecycle());
+    addMonitoring(context);
     if (context.getServletRegistrations().values().stream()
         .anyMatch(declared -> SERVLET.equals(declared.getClassName()))) {
       return;
@@ -30,6 +35,17 @@ public final class PhpInitializer implements ServletContainerInitializer {
           "Another servlet is mapped to /*: declare "
               + SERVLET
               + " in web.xml with a mapping of its own");
+    }
+  }
+
+  private static void addMonitoring(ServletContext context) {
+    ServletRegistration.Dynamic servlet =
+        context.addServlet(MonitoringServlet.class.getName(), MonitoringServlet.class);
+    for (String path :
+        MonitoringServlet.paths(SettingsReader.monitoringOf(ConfigProvider.getConfig()))) {
+      if (!servlet.addMapping(path).isEmpty()) {
+        Log.warn("Another servlet keeps this path; move METRICS_PATH or HEALTH_PATH", "path", path);
+      }
     }
   }
 }

@@ -11,7 +11,12 @@ import java.util.TreeSet;
 
 /** The servlet response of one request, and the one place that sets its status and headers. */
 record Reply(
-    HttpServletResponse response, DispatcherType dispatch, String method, String requestId) {
+    HttpServletResponse response,
+    DispatcherType dispatch,
+    String method,
+    String requestId,
+    Traffic traffic,
+    long arrivedAtNanos) {
   /** Whether the response is Undertow's own, with no wrapper around it. */
   boolean isUndertows() {
     return response.getClass().getName().equals("io.undertow.servlet.spec.HttpServletResponseImpl");
@@ -30,6 +35,7 @@ record Reply(
 
   /** Sets the status and headers. An included resource has no say in them. */
   void begin(ResponseHead head) throws IOException {
+    traffic.responded(head.status(), arrivedAtNanos);
     if (dispatch == DispatcherType.INCLUDE) {
       return;
     }

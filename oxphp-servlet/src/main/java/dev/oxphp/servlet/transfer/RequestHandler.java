@@ -31,6 +31,7 @@ public final class RequestHandler {
   private final long maxBodyBytes;
   private final BiConsumer<PhpRequest, Responder> engine;
   private final InFlight inFlight;
+  private final Traffic traffic = new Traffic();
 
   public RequestHandler(
       Settings settings,
@@ -44,15 +45,28 @@ public final class RequestHandler {
     this.inFlight = inFlight;
   }
 
+  public Traffic traffic() {
+    return traffic;
+  }
+
   public void handle(HttpServletRequest request, HttpServletResponse response) throws IOException {
     AsyncTransfer.throwIfBrokenOff(request);
     String id = RequestIds.choose(request.getHeader(RequestIds.HEADER));
-    Reply reply = new Reply(response, request.getDispatcherType(), request.getMethod(), id);
+    Reply reply =
+        new Reply(
+            response,
+            request.getDispatcherType(),
+            request.getMethod(),
+            id,
+            traffic,
+            System.nanoTime());
+    traffic.requests.increment();
     boolean admitted = inFlight.enter();
     try {
       if (admitted) {
         serve(request, reply);
       } else {
+        traffic.turnedAway.increment();
         send(
             request,
             reply,

@@ -1,0 +1,60 @@
+package dev.oxphp.engine;
+
+import dev.oxphp.engine.pool.PoolCounters;
+import dev.oxphp.engine.pool.WorkerPool;
+import dev.oxphp.engine.runtime.PhpBuild;
+import dev.oxphp.engine.stats.WorkCounters;
+import dev.oxphp.engine.tasks.TaskCounts;
+import dev.oxphp.engine.worker.WorkerReport;
+import dev.oxphp.engine.worker.WorkerThreads;
+import java.util.List;
+
+/** What can be read of a running engine, from any thread and without waiting for PHP. */
+public final class Observations {
+  private final WorkerPool pool;
+  private final WorkerThreads threads;
+  private final Supervisor supervisor;
+  private final PhpBuild php;
+
+  Observations(WorkerPool pool, WorkerThreads threads, Supervisor supervisor, PhpBuild php) {
+    this.pool = pool;
+    this.threads = threads;
+    this.supervisor = supervisor;
+    this.php = php;
+  }
+
+  public PhpBuild php() {
+    return php;
+  }
+
+  public PoolCounters pool() {
+    return pool.counters();
+  }
+
+  public WorkCounters work() {
+    return threads.counters();
+  }
+
+  public TaskCounts tasks() {
+    return threads.taskThreads().counts();
+  }
+
+  /** By id, and the older of two with one id first. */
+  public List<WorkerReport> workers() {
+    return threads.reports();
+  }
+
+  public int queueDepth() {
+    return pool.queueDepth();
+  }
+
+  /** False during a drain, and while no worker is up because the bootstrap fails. */
+  public boolean takesRequests() {
+    return pool.takesRequests();
+  }
+
+  /** False if the thread that enforces every time limit has died, which only a restart cures. */
+  public boolean isSupervised() {
+    return !supervisor.hasDied();
+  }
+}

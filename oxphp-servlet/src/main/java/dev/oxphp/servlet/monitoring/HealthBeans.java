@@ -1,0 +1,51 @@
+package dev.oxphp.servlet.monitoring;
+
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.context.Initialized;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Produces;
+import jakarta.servlet.ServletContext;
+import org.eclipse.microprofile.health.HealthCheck;
+import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.health.Liveness;
+import org.eclipse.microprofile.health.Readiness;
+import org.eclipse.microprofile.health.Startup;
+import org.jspecify.annotations.Nullable;
+
+/** Offers the checks to a container that has a MicroProfile Health endpoint of its own. */
+@ApplicationScoped
+class HealthBeans {
+  private volatile @Nullable ServletContext context;
+
+  /** An injected context would need a request to this WAR, and the container's probe is none. */
+  void attach(@Observes @Initialized(ApplicationScoped.class) ServletContext started) {
+    context = started;
+  }
+
+  @Produces
+  @Liveness
+  HealthCheck live() {
+    return () -> ask(Probe.LIVE);
+  }
+
+  @Produces
+  @Readiness
+  HealthCheck ready() {
+    return () -> ask(Probe.READY);
+  }
+
+  @Produces
+  @Startup
+  HealthCheck started() {
+    return () -> ask(Probe.STARTED);
+  }
+
+  private HealthCheckResponse ask(Probe probe) {
+    ServletContext known = context;
+    if (known == null) {
+      return probe.ask(null, "");
+    }
+    Monitor monitor = Monitor.of(known);
+    return probe.ask(monitor == null ? null : monitor.engine(), known.getContextPath());
+  }
+}

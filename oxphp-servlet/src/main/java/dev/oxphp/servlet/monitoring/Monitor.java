@@ -1,0 +1,93 @@
+package dev.oxphp.servlet.monitoring;
+
+import dev.oxphp.config.Settings;
+import dev.oxphp.engine.Observations;
+import dev.oxphp.engine.background.Ticker;
+import dev.oxphp.engine.stats.Samples;
+import dev.oxphp.servlet.transfer.Traffic;
+import jakarta.servlet.ServletContext;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The metrics and health of one running application.
+ *
+ * <p>Requests only add to plain counters and lists of durations. Those are copied into the metrics
+ * at each scrape, and by a thread of this class when many durations are waiting. The metrics
+ * library loads when that first happens, which keeps it out of the time that a deployment takes.
+ */
+public final class Monitor implements AutoCloseable {
+  private static final String ATTRIBUTE = Monitor.class.getName();
+  private static final Duration TICK = Duration.ofMillis(250);
+  private static final int BACKLOG_SAMPLES = 4096;
+
+  private final Settings settings;
+  private final Observations engine;
+  private final Traffic traffic;
+  private final Ticker ticker = new Ticker("oxphp-metrics", this::relieveBacklog);
+  private @Nullable Publisher publisher;
+
+  private Monitor(Settings settings, Observations engine, Traffic traffic) {
+    this.settings = settings;
+    this.engine = engine;
+    this.traffic = traffic;
+  }
+
+  /** Starts to watch a started engine, for the {@link MonitoringServlet} of the context. */
+  public static Monitor start(
+      ServletContext context, Settings settings, Observations engine, Traffic traffic) {
+    Monitor monitor = new Monitor(settings, engine, traffic);
+    monitor.serveIn(context);
+    if (settings.monitoring().metricsPath() != null) {
+      monitor.ticker.start();
+    }
+    return monitor;
+  }
+
+  /** Null until the context's workers have booted. */
+  public static @Nullable Monitor of(ServletContext context) {
+    return context.getAttribute(ATTRIBUTE) instanceof Monitor monitor ? monitor : null;
+  }
+
+  /** Makes this the one that the context's {@link MonitoringServlet} shows. */
+  public void serveIn(ServletContext context) {
+    context.setAttribute(ATTRIBUTE, this);
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  Observations engine() {
+    return engine;
+  }
+
+  synchronized String scrape() {
+    Publisher metrics = publisher();
+    metrics.update();
+    return metrics.prometheusText();
+  }
+
+  private synchronized Duration relieveBacklog() {
+    if (Stream.of(traffic.durationMicros, engine.work().queueWaitMicros, engine.work().runMicros)
+        .mapToInt(Samples::size)
+        .anyMatch(waiting -> waiting >= BACKLOG_SAMPLES)) {
+      publisher().update();
+    }
+    return TICK;
+  }
+
+  private Publisher publisher() {
+    if (publisher == null) {
+      publisher = new Publisher();
+      new Catalogue(publisher, settings, engine, traffic).register();
+    }
+    return publisher;
+  }
+
+  @Override
+  public void close() {
+    ticker.stop();
+  }
+}
