@@ -3,6 +3,7 @@ package dev.oxphp.it.frameworks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.oxphp.it.harness.App;
+import dev.oxphp.it.harness.Await;
 import dev.oxphp.it.harness.Fixture;
 import dev.oxphp.it.harness.In;
 import dev.oxphp.it.harness.Mode;
@@ -110,5 +111,41 @@ class RedisExtensionIT extends PhpTest {
             .toList();
 
     assertThat(read).map(reply -> reply.join().ok()).containsExactly("01234567".split(""));
+  }
+
+  @Test
+  void aReadSuspendsItsRequestAndNotTheWorker() {
+    App hooked = shared(worker);
+    var waiting = hooked.php("echo connect()->blPop(['jobs'], 50)[1];").sendAsync();
+    Await.until("the read", () -> redis.command("INFO", "clients").contains("blocked_clients:1"));
+
+    hooked.run("connect()->rPush('jobs', 'from the same worker');");
+
+    assertThat(waiting.join().ok()).isEqualTo("from the same worker");
+  }
+
+  @Test
+  void requestsThatShareAConnectionGetTheirOwnReplies() {
+    App hooked = shared(worker);
+    String code =
+        "$outer->blPop(['none'], 0.01); for ($i = 0; $i < 20; $i++) { echo $outer->echo($_GET['n']); }";
+
+    var replies =
+        IntStream.range(0, 6).mapToObj(n -> hooked.php(code).path("/?n=" + n).sendAsync()).toList();
+
+    for (int n = 0; n < replies.size(); n++) {
+      assertThat(replies.get(n).join().ok()).isEqualTo(Integer.toString(n).repeat(20));
+    }
+  }
+
+  @Test
+  void aReplyThatItsRequestNeverReadGoesToNobodyElse() {
+    App hooked = shared(worker);
+    allowInLog("Maximum execution time");
+    String abandon = "set_time_limit(1); $outer->blPop(['late'], 2); echo 'in time';";
+
+    assertThat(hooked.php(abandon).send().status()).isEqualTo(504);
+
+    assertThat(hooked.run("echo $outer->echo('mine');")).isEqualTo("mine");
   }
 }
