@@ -50,7 +50,11 @@ static void drop_from_opcache(zend_string *path) {
         zval file_and_force[2];
         ZVAL_STR(&file_and_force[0], path);
         ZVAL_TRUE(&file_and_force[1]);
+        /* opcache.restrict_api is meant for the application. */
+        char *script = SG(request_info).path_translated;
+        SG(request_info).path_translated = INI_STR("opcache.restrict_api");
         zend_call_known_function(invalidate, NULL, NULL, NULL, 2, file_and_force, NULL);
+        SG(request_info).path_translated = script;
     }
 }
 

@@ -96,7 +96,8 @@ class DevelopmentIT extends PhpTest {
   @Test
   void codeThatCannotStartIsLoggedAndTheOldWorkerServesUntilItIsMended() throws IOException {
     allowInLog(REFUSED, "PHP Parse error", "no database");
-    App app = deploy(watched("").file("php.ini", "opcache.validate_timestamps=0"));
+    String ini = "opcache.validate_timestamps=0\nopcache.restrict_api=/nowhere";
+    App app = deploy(watched("").file("php.ini", ini));
 
     save("boot.php", "\nreturn 'v2' oops;", 1001);
     assertThat(app.log().await(REFUSED, "boot.php on line 2")).contains("ERROR", "syntax error");
