@@ -14,7 +14,7 @@ static void note_internal_calls(void) {
          frame = frame->prev_execute_data) {
         zend_function *function = frame->func;
         if (function && function->type == ZEND_INTERNAL_FUNCTION &&
-            function->common.function_name) {
+            function->common.function_name && ZSTR_LEN(function->common.function_name) > 0) {
             ox->current->outcome |= OX_MAY_HAVE_LEAKED;
             return;
         }

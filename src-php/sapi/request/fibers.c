@@ -183,6 +183,8 @@ static ZEND_NAMED_FUNCTION(suspend_fiber) {
 }
 
 void ox_fibers_startup(void) {
+    /* A warning that is raised with no other frame above it reads this name. */
+    nameless_function.common.function_name = ZSTR_EMPTY_ALLOC();
     php_fiber_suspend =
         ox_replace_function(&zend_ce_fiber->function_table, "suspend", suspend_fiber);
 }

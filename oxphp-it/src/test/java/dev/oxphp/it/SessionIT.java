@@ -67,6 +67,20 @@ class SessionIT extends PhpTest {
   }
 
   @Test
+  void aWriteThatFailsAsTheRequestEndsIsOnlyAWarning() {
+    app.run(
+        """
+        @session_set_save_handler(fn () => true, fn () => true, fn () => '',
+            fn () => false, fn () => true, fn () => 0);
+        session_start();
+        $_SESSION['a'] = 1;""");
+
+    expectInLog(app, "Failed to write session data");
+    assertThat(app.run("echo implode(' ', array_map('strlen', array_column(debug_backtrace(), 'function')));").split(" ")).doesNotContain("0");
+    assertThat(app.run(VISIT)).isEqualTo("1");
+  }
+
+  @Test
   void aSaveHandlerSetInTheBootstrapStays() {
     App own =
         deploy(
