@@ -6,6 +6,7 @@
   <exclude-pattern>*.blade.php</exclude-pattern>
   <!-- A link to src-php/stubs. -->
   <exclude-pattern>/src-php/runtime/stubs/</exclude-pattern>
+  <exclude-pattern>/examples/jakarta/target/</exclude-pattern>
   <arg name="extensions" value="php"/>
   <arg value="s"/>
 

@@ -16,6 +16,7 @@
     <module>oxphp-servlet</module>
     <module>oxphp-war</module>
     <module>oxphp-standalone</module>
+    <module>src-php/examples/jakarta</module>
     <module>oxphp-it</module>
   </modules>
 

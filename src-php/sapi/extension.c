@@ -5,6 +5,7 @@
 #include "faults/faults.h"
 #include "hooks/hooks.h"
 #include "host/questions.h"
+#include "jakarta/jakarta.h"
 #include "process/process.h"
 #include "request/fibers.h"
 #include "startup.h"
@@ -56,6 +57,10 @@ static PHP_MINIT_FUNCTION(oxphp) {
     ox_environment_hooks();
     ox_filesystem_hooks();
     ox_session_startup();
+    ox_jakarta_startup(register_class_OxPHP_Jakarta_Bean(),
+                       register_class_OxPHP_Jakarta_JavaException(spl_ce_RuntimeException));
+    register_class_OxPHP_Jakarta_Request();
+    register_class_OxPHP_Jakarta_Config();
     return ox_state_startup() ? SUCCESS : FAILURE;
 }
 

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 15d97b60d046053043a5a55d0a41ac2f6eda2992 */
+ * Stub hash: fe5af532d17f3c248d6239401451022c2ad35602 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_oxphp_worker, 0, 1, _IS_BOOL, 0)
 	ZEND_ARG_TYPE_INFO(0, handler, IS_CALLABLE, 0)
@@ -99,6 +99,36 @@ ZEND_END_ARG_INFO()
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Server_Worker_exitReason, 0, 0, IS_STRING, 1)
 ZEND_END_ARG_INFO()
 
+#define arginfo_class_OxPHP_Jakarta_Request_userPrincipal arginfo_class_OxPHP_Server_Worker_exitReason
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Jakarta_Request_isUserInRole, 0, 1, _IS_BOOL, 0)
+	ZEND_ARG_TYPE_INFO(0, role, IS_STRING, 0)
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Jakarta_Request_attribute, 0, 1, IS_MIXED, 0)
+	ZEND_ARG_TYPE_INFO(0, name, IS_STRING, 0)
+ZEND_END_ARG_INFO()
+
+#define arginfo_class_OxPHP_Jakarta_Request_contextPath arginfo_oxphp_request_id
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Jakarta_Config_get, 0, 1, IS_STRING, 1)
+	ZEND_ARG_TYPE_INFO(0, name, IS_STRING, 0)
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, default, IS_STRING, 1, "null")
+ZEND_END_ARG_INFO()
+
+#define arginfo_class_OxPHP_Jakarta_Bean___construct arginfo_class_OxPHP_Server_Worker___construct
+
+ZEND_BEGIN_ARG_WITH_RETURN_OBJ_INFO_EX(arginfo_class_OxPHP_Jakarta_Bean_named, 0, 1, OxPHP\\Jakarta\\Bean, 0)
+	ZEND_ARG_TYPE_INFO(0, name, IS_STRING, 0)
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Jakarta_Bean___call, 0, 2, IS_MIXED, 0)
+	ZEND_ARG_TYPE_INFO(0, method, IS_STRING, 0)
+	ZEND_ARG_TYPE_INFO(0, arguments, IS_ARRAY, 0)
+ZEND_END_ARG_INFO()
+
+#define arginfo_class_OxPHP_Jakarta_JavaException_getJavaClass arginfo_oxphp_request_id
+
 ZEND_FUNCTION(oxphp_worker);
 ZEND_FUNCTION(oxphp_is_worker);
 ZEND_FUNCTION(oxphp_worker_id);
@@ -133,6 +163,15 @@ ZEND_METHOD(OxPHP_Server_Worker, maxMemoryBytes);
 ZEND_METHOD(OxPHP_Server_Worker, scheduleExit);
 ZEND_METHOD(OxPHP_Server_Worker, isExitScheduled);
 ZEND_METHOD(OxPHP_Server_Worker, exitReason);
+ZEND_METHOD(OxPHP_Jakarta_Request, userPrincipal);
+ZEND_METHOD(OxPHP_Jakarta_Request, isUserInRole);
+ZEND_METHOD(OxPHP_Jakarta_Request, attribute);
+ZEND_METHOD(OxPHP_Jakarta_Request, contextPath);
+ZEND_METHOD(OxPHP_Jakarta_Config, get);
+ZEND_METHOD(OxPHP_Jakarta_Bean, __construct);
+ZEND_METHOD(OxPHP_Jakarta_Bean, named);
+ZEND_METHOD(OxPHP_Jakarta_Bean, __call);
+ZEND_METHOD(OxPHP_Jakarta_JavaException, getJavaClass);
 
 static const zend_function_entry ext_functions[] = {
 	ZEND_FE(oxphp_worker, arginfo_oxphp_worker)
@@ -183,6 +222,31 @@ static const zend_function_entry class_OxPHP_Server_Worker_methods[] = {
 	ZEND_ME(OxPHP_Server_Worker, scheduleExit, arginfo_class_OxPHP_Server_Worker_scheduleExit, ZEND_ACC_PUBLIC)
 	ZEND_ME(OxPHP_Server_Worker, isExitScheduled, arginfo_class_OxPHP_Server_Worker_isExitScheduled, ZEND_ACC_PUBLIC)
 	ZEND_ME(OxPHP_Server_Worker, exitReason, arginfo_class_OxPHP_Server_Worker_exitReason, ZEND_ACC_PUBLIC)
+	ZEND_FE_END
+};
+
+static const zend_function_entry class_OxPHP_Jakarta_Request_methods[] = {
+	ZEND_ME(OxPHP_Jakarta_Request, userPrincipal, arginfo_class_OxPHP_Jakarta_Request_userPrincipal, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(OxPHP_Jakarta_Request, isUserInRole, arginfo_class_OxPHP_Jakarta_Request_isUserInRole, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(OxPHP_Jakarta_Request, attribute, arginfo_class_OxPHP_Jakarta_Request_attribute, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(OxPHP_Jakarta_Request, contextPath, arginfo_class_OxPHP_Jakarta_Request_contextPath, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_FE_END
+};
+
+static const zend_function_entry class_OxPHP_Jakarta_Config_methods[] = {
+	ZEND_ME(OxPHP_Jakarta_Config, get, arginfo_class_OxPHP_Jakarta_Config_get, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_FE_END
+};
+
+static const zend_function_entry class_OxPHP_Jakarta_Bean_methods[] = {
+	ZEND_ME(OxPHP_Jakarta_Bean, __construct, arginfo_class_OxPHP_Jakarta_Bean___construct, ZEND_ACC_PRIVATE)
+	ZEND_ME(OxPHP_Jakarta_Bean, named, arginfo_class_OxPHP_Jakarta_Bean_named, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(OxPHP_Jakarta_Bean, __call, arginfo_class_OxPHP_Jakarta_Bean___call, ZEND_ACC_PUBLIC)
+	ZEND_FE_END
+};
+
+static const zend_function_entry class_OxPHP_Jakarta_JavaException_methods[] = {
+	ZEND_ME(OxPHP_Jakarta_JavaException, getJavaClass, arginfo_class_OxPHP_Jakarta_JavaException_getJavaClass, ZEND_ACC_PUBLIC)
 	ZEND_FE_END
 };
 
@@ -250,6 +314,46 @@ static zend_class_entry *register_class_OxPHP_Server_Exception_InvalidServeConte
 
 	INIT_NS_CLASS_ENTRY(ce, "OxPHP\\Server\\Exception", "InvalidServeContextException", NULL);
 	class_entry = zend_register_internal_class_with_flags(&ce, class_entry_RuntimeException, 0);
+
+	return class_entry;
+}
+
+static zend_class_entry *register_class_OxPHP_Jakarta_Request(void)
+{
+	zend_class_entry ce, *class_entry;
+
+	INIT_NS_CLASS_ENTRY(ce, "OxPHP\\Jakarta", "Request", class_OxPHP_Jakarta_Request_methods);
+	class_entry = zend_register_internal_class_with_flags(&ce, NULL, ZEND_ACC_FINAL|ZEND_ACC_NO_DYNAMIC_PROPERTIES|ZEND_ACC_NOT_SERIALIZABLE);
+
+	return class_entry;
+}
+
+static zend_class_entry *register_class_OxPHP_Jakarta_Config(void)
+{
+	zend_class_entry ce, *class_entry;
+
+	INIT_NS_CLASS_ENTRY(ce, "OxPHP\\Jakarta", "Config", class_OxPHP_Jakarta_Config_methods);
+	class_entry = zend_register_internal_class_with_flags(&ce, NULL, ZEND_ACC_FINAL|ZEND_ACC_NO_DYNAMIC_PROPERTIES|ZEND_ACC_NOT_SERIALIZABLE);
+
+	return class_entry;
+}
+
+static zend_class_entry *register_class_OxPHP_Jakarta_Bean(void)
+{
+	zend_class_entry ce, *class_entry;
+
+	INIT_NS_CLASS_ENTRY(ce, "OxPHP\\Jakarta", "Bean", class_OxPHP_Jakarta_Bean_methods);
+	class_entry = zend_register_internal_class_with_flags(&ce, NULL, ZEND_ACC_FINAL|ZEND_ACC_NO_DYNAMIC_PROPERTIES|ZEND_ACC_NOT_SERIALIZABLE);
+
+	return class_entry;
+}
+
+static zend_class_entry *register_class_OxPHP_Jakarta_JavaException(zend_class_entry *class_entry_RuntimeException)
+{
+	zend_class_entry ce, *class_entry;
+
+	INIT_NS_CLASS_ENTRY(ce, "OxPHP\\Jakarta", "JavaException", class_OxPHP_Jakarta_JavaException_methods);
+	class_entry = zend_register_internal_class_with_flags(&ce, class_entry_RuntimeException, ZEND_ACC_FINAL);
 
 	return class_entry;
 }

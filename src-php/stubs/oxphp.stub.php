@@ -272,3 +272,79 @@ namespace OxPHP\Server\Exception {
     {
     }
 }
+
+namespace OxPHP\Jakarta {
+    /**
+     * What the container knows of the current request. Outside one, nobody is logged in.
+     *
+     * @strict-properties
+     * @not-serializable
+     */
+    final class Request
+    {
+        /** The name of the user whom the container has authenticated. */
+        public static function userPrincipal(): ?string
+        {
+        }
+
+        /** Throws RuntimeException once the response is complete. */
+        public static function isUserInRole(string $role): bool
+        {
+        }
+
+        /** A copy of the attribute, or null. Throws RuntimeException once the response is complete. */
+        public static function attribute(string $name): mixed
+        {
+        }
+
+        /** Such as "/shop"; empty for the root. */
+        public static function contextPath(): string
+        {
+        }
+    }
+
+    /**
+     * The application's MicroProfile Config.
+     *
+     * @strict-properties
+     * @not-serializable
+     */
+    final class Config
+    {
+        public static function get(string $name, ?string $default = null): ?string
+        {
+        }
+    }
+
+    /**
+     * A proxy for a CDI bean. It may be kept: each call is made as the user of its own request.
+     *
+     * @strict-properties
+     * @not-serializable
+     */
+    final class Bean
+    {
+        private function __construct()
+        {
+        }
+
+        /** Throws InvalidArgumentException for an unknown name, and RuntimeException without CDI. */
+        public static function named(string $name): Bean
+        {
+        }
+
+        /** Calls a method that is marked PhpCallable. */
+        public function __call(string $method, array $arguments): mixed
+        {
+        }
+    }
+
+    /** What Java threw, with its message. getPrevious() gives its cause. */
+    final class JavaException extends \RuntimeException
+    {
+        /** Such as "java.lang.IllegalStateException". */
+        public function getJavaClass(): string
+        {
+        }
+    }
+}

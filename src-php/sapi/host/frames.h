@@ -36,10 +36,11 @@ typedef enum {
     OX_TIME_LIMIT, /* seconds from now */
     OX_TURN_OVER,  /* a connection that others wait for */
     OX_SCHEDULE_EXIT,
-    OX_UNLOCK, /* the session is closed */
-    OX_DYING,  /* PHP tried to end the process: why */
-    OX_PARCEL, /* bytes, for the next OX_RESULT, OX_DISPATCH or OX_AWAIT */
-    OX_RESULT, /* whether the task succeeded; the parcel is its result, or why it failed */
+    OX_UNLOCK,     /* the session is closed */
+    OX_DYING,      /* PHP tried to end the process: why */
+    OX_PARCEL,     /* bytes, for the next OX_RESULT, OX_DISPATCH or OX_AWAIT */
+    OX_RESULT,     /* whether the task succeeded; the parcel is its result, or why it failed */
+    OX_JAVA_BYTES, /* a piece of the next OX_JAVA */
     /* Questions. Each payload starts with whether the request can be parked. */
     OX_NEXT,    /* answered by OX_START, OX_RESUME or OX_STOP */
     OX_SYNC,    /* only delivers the notes */
@@ -55,6 +56,7 @@ typedef enum {
     OX_DISPATCH,    /* the parcel is a task; answered with its promise, or refused with a text */
     OX_AWAIT, /* goal, nanoseconds; the parcel is promises; answered with ending, deliveries */
     OX_TAKE,  /* delivery, offset; answered with its promise, state, length and some bytes */
+    OX_JAVA,  /* whether it is a bean call; answered with bytes, as in jakarta/wire.h */
     OX_ENDED, /* never answered */
     OX_CHANGED_FILE, /* answered with a path, which is empty after the last */
 } ox_event;

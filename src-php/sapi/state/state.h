@@ -59,4 +59,7 @@ void ox_run_shutdown_functions(void);
 void ox_restore_lost_handlers(void);
 void ox_create_server_variables(void);
 void ox_session_startup(void);
+/* Waits until this request alone has the session. False, with a warning or an exception, if not. */
+bool ox_take_session_turn(const zend_string *id);
+void ox_end_session_turn(void);
 void *ox_storage_of(const ox_piece *piece);

@@ -1,6 +1,7 @@
 package dev.oxphp.engine;
 
 import dev.oxphp.config.Settings;
+import dev.oxphp.engine.exchange.Bridge;
 import dev.oxphp.engine.exchange.PhpRequest;
 import dev.oxphp.engine.exchange.Responder;
 import dev.oxphp.engine.log.Log;
@@ -25,8 +26,8 @@ public final class Engine implements AutoCloseable {
   private final Observations observations;
   private final Duration drainTimeout;
 
-  private Engine(Settings settings, PhpRuntime runtime) {
-    threads = new WorkerThreads(settings, runtime);
+  private Engine(Settings settings, PhpRuntime runtime, Bridge.Source bridges) {
+    threads = new WorkerThreads(settings, runtime, bridges);
     pool = new WorkerPool(settings.pool(), System::nanoTime, threads::launch);
     supervisor = new Supervisor(pool, threads);
     watcher = new Watcher(settings.watched(), pool::reload);
@@ -35,8 +36,8 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Returns when every worker has booted. */
-  public static Engine start(Settings settings) throws StartupException {
-    Engine engine = new Engine(settings, PhpRuntime.start(settings.application()));
+  public static Engine start(Settings settings, Bridge.Source bridges) throws StartupException {
+    Engine engine = new Engine(settings, PhpRuntime.start(settings.application()), bridges);
     engine.supervisor.start();
     // The async pool comes first and goes last, since a worker's outer scope may use it.
     String failure =

@@ -76,7 +76,11 @@ class SessionIT extends PhpTest {
         $_SESSION['a'] = 1;""");
 
     expectInLog(app, "Failed to write session data");
-    assertThat(app.run("echo implode(' ', array_map('strlen', array_column(debug_backtrace(), 'function')));").split(" ")).doesNotContain("0");
+    assertThat(
+            app.run(
+                    "echo implode(' ', array_map('strlen', array_column(debug_backtrace(), 'function')));")
+                .split(" "))
+        .doesNotContain("0");
     assertThat(app.run(VISIT)).isEqualTo("1");
   }
 

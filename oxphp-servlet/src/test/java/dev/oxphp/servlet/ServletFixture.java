@@ -134,7 +134,9 @@ abstract class ServletFixture {
   }
 
   private static void setUp(ServletContext context) {
-    application = PhpApplication.install(context, settings(), ServletFixture::submit, () -> {});
+    application =
+        PhpApplication.install(
+            context, settings(), ServletFixture::submit, () -> {}, () -> Runnable::run);
     for (String prefix : List.of("", "/blocking")) {
       ServletRegistration.Dynamic servlet = context.addServlet("php" + prefix, PhpServlet.class);
       servlet.setAsyncSupported(prefix.isEmpty());

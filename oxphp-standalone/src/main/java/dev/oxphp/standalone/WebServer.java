@@ -14,15 +14,20 @@ import io.undertow.server.handlers.HttpContinueReadHandler;
 import io.undertow.servlet.Servlets;
 import io.undertow.servlet.api.DeploymentManager;
 import io.undertow.servlet.api.ServletInfo;
-import jakarta.annotation.PreDestroy;
+import io.undertow.servlet.api.ServletSessionConfig;
+import io.undertow.servlet.core.InMemorySessionManagerFactory;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.Shutdown;
 import jakarta.inject.Singleton;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
+import jakarta.servlet.SessionTrackingMode;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.xnio.Options;
 
@@ -31,6 +36,7 @@ import org.xnio.Options;
 final class WebServer {
   private static final int CLIENT_TIMEOUT_MILLIS = 60_000;
   private static final int MAX_HEAD_BYTES = 64 << 10;
+  private static final int MAX_SESSIONS = 100_000;
   private static final int LAST_FLUSH_MILLIS = 1000;
   private static final int INTERNAL_THREADS = 8;
 
@@ -113,6 +119,12 @@ final class WebServer {
                     .setContextPath("/")
                     .setClassLoader(WebServer.class.getClassLoader())
                     .setSecurityDisabled(true)
+                    .setSessionManagerFactory(new InMemorySessionManagerFactory(MAX_SESSIONS, true))
+                    .addSessionListener(new SessionBudget(Runtime.getRuntime().maxMemory() / 4))
+                    .setServletSessionConfig(
+                        new ServletSessionConfig()
+                            .setHttpOnly(true)
+                            .setSessionTrackingModes(Set.of(SessionTrackingMode.COOKIE)))
                     .addServlets(servlets));
     deployment.deploy();
     return deployment;
@@ -137,8 +149,8 @@ final class WebServer {
         address, ((InetSocketAddress) server.getListenerInfo().get(0).getAddress()).getPort());
   }
 
-  @PreDestroy
-  void stop() {
+  /** Before the beans are destroyed, since the requests that drain may still call them. */
+  void stop(@Observes Shutdown shutdown) {
     if (application != null) {
       application.close();
     }

@@ -31,6 +31,7 @@ public final class Protocol {
     DYING,
     PARCEL,
     RESULT,
+    JAVA_BYTES,
     NEXT,
     SYNC,
     RESUMED,
@@ -45,6 +46,7 @@ public final class Protocol {
     DISPATCH,
     AWAIT,
     TAKE,
+    JAVA,
     ENDED,
     CHANGED_FILE;
 

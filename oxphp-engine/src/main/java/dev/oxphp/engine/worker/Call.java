@@ -48,6 +48,9 @@ final class Call {
 
   private @Nullable Settlement settlement;
 
+  /** Made at its first use of {@code OxPHP\Jakarta}. */
+  @Nullable BridgeWait bridge;
+
   /** The supervisor's own note. */
   boolean reportedStuck;
 
@@ -114,6 +117,9 @@ final class Call {
     }
     if (promises != null) {
       promises.close();
+    }
+    if (bridge != null) {
+      bridge.abandon();
     }
     if (job != null) {
       job.request().body().close();

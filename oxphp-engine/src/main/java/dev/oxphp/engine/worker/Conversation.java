@@ -47,6 +47,7 @@ final class Conversation {
         }
       }
       case TURN_OVER -> calls.connectionReleased(event.i64());
+      case JAVA_BYTES -> bridgeOf(call).append(event.rest());
       case UNLOCK -> call.unlockSession();
       case PARCEL -> async.addToParcel(event.rest());
       case RESULT -> async.noteResult(call, event.flag());
@@ -80,6 +81,7 @@ final class Conversation {
         long overBy = Math.min(Time.afterLimit(event.i64()), call.deadlines.timeoutAt());
         suspend(call, new ConnectionWait(connection, overBy), canPark);
       }
+      case JAVA -> askJava(call, event.flag(), canPark);
       case LOCK -> lockSession(call, event.wireText(), canPark);
       case DISPATCH -> async.dispatch(call);
       case AWAIT -> async.await(call, event, canPark, wait -> suspend(call, wait, canPark));
@@ -124,6 +126,30 @@ final class Conversation {
       php.answer(Verdict.REFUSED);
     } else {
       await(call, turn, canPark);
+    }
+  }
+
+  private BridgeWait bridgeOf(Call call) {
+    if (call.bridge == null) {
+      call.bridge =
+          new BridgeWait(shared.bridges.open(call.job == null ? null : call.job.responder()));
+    }
+    return call.bridge;
+  }
+
+  private void askJava(Call call, boolean isBeanCall, boolean canPark) {
+    BridgeWait wait = bridgeOf(call);
+    if (isBeanCall && endIfOverdue(call, true)) {
+      wait.dropQuestion();
+      return;
+    }
+    boolean answered = wait.ask(sleeper::wake, call.deadlines.timeoutAt());
+    if (isBeanCall) {
+      suspend(call, wait, canPark);
+    } else if (answered) {
+      wait.answer(php); // Also when the request is overdue, so that its session is still written.
+    } else {
+      await(call, wait, canPark);
     }
   }
 

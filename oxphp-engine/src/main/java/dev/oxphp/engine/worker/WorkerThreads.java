@@ -3,6 +3,7 @@ package dev.oxphp.engine.worker;
 import dev.oxphp.config.Mode;
 import dev.oxphp.config.RuntimeHook;
 import dev.oxphp.config.Settings;
+import dev.oxphp.engine.exchange.Bridge;
 import dev.oxphp.engine.pool.Worker;
 import dev.oxphp.engine.pool.WorkerPool;
 import dev.oxphp.engine.pool.WorkerState;
@@ -25,6 +26,7 @@ public final class WorkerThreads {
 
   final Settings settings;
   final PhpRuntime runtime;
+  final Bridge.Source bridges;
   final RequestFrames frames;
   final SessionLocks sessions = new SessionLocks();
   final TaskQueue tasks;
@@ -36,9 +38,10 @@ public final class WorkerThreads {
   private final WorkCounters counters;
   private final Set<Scheduler> running = ConcurrentHashMap.newKeySet();
 
-  public WorkerThreads(Settings settings, PhpRuntime runtime) {
+  public WorkerThreads(Settings settings, PhpRuntime runtime, Bridge.Source bridges) {
     this.settings = settings;
     this.runtime = runtime;
+    this.bridges = bridges;
     frames = new RequestFrames(settings.application());
     tasks = new TaskQueue(settings.async(), Runtime.getRuntime().maxMemory() / 4);
     counters = new WorkCounters(settings.pool().maxWorkers());

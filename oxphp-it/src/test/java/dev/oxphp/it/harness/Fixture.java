@@ -21,6 +21,7 @@ import org.jboss.shrinkwrap.api.spec.WebArchive;
 public record Fixture(
     Map<String, Object> entries, Map<String, String> settings, boolean inReadyWar) {
   static final String PHP = "WEB-INF/php/";
+  static final String BEANS = "WEB-INF/classes/META-INF/beans.xml";
   static final String SETTINGS = "WEB-INF/classes/META-INF/microprofile-config.properties";
 
   /** No files and no settings. */
@@ -90,6 +91,11 @@ public record Fixture(
   /** A Java class, with those nested in it. */
   public Fixture java(Class<?> type) {
     return entry(type.getName(), type);
+  }
+
+  /** Makes its Java classes a bean archive, which the standalone server gets on its class path. */
+  public Fixture beanArchive() {
+    return entry(BEANS, "");
   }
 
   public Fixture addedToReadyWar() {

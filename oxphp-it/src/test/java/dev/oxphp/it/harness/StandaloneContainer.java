@@ -32,6 +32,11 @@ public final class StandaloneContainer extends ForkingContainer {
         new ProcessBuilder(
                 Workspace.jdkTool("java"), "-Xmx512m", Workspace.QUICK_START, "-jar", jar)
             .directory(php.toFile());
+    if (Files.exists(folder.resolve(Fixture.BEANS))) {
+      String classPath = jar + ":" + folder.resolve("WEB-INF/classes");
+      command.command(
+          command.command().get(0), "-Xmx512m", "-cp", classPath, "dev.oxphp.standalone.Main");
+    }
     Map<String, String> environment = command.environment();
     environment.put("LISTEN_ADDR", "127.0.0.1:" + port);
     // The two defaults that a WAR has and the jar has not.

@@ -8,6 +8,7 @@ final class WildFlyHost extends ManagedHost {
   @Override
   public Map<String, String> prepare() {
     copyTree(home.resolve("standalone"), base);
+    WildFlyUsers.write(base.resolve("configuration"));
     int managementPort = Workspace.freePort();
     return Map.of(
         "jbossHome",

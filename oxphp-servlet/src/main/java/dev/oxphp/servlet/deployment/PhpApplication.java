@@ -6,13 +6,16 @@ import dev.oxphp.engine.StartupException;
 import dev.oxphp.engine.exchange.PhpRequest;
 import dev.oxphp.engine.exchange.Responder;
 import dev.oxphp.engine.log.Log;
+import dev.oxphp.servlet.bridge.Bridges;
 import dev.oxphp.servlet.files.StaticFiles;
 import dev.oxphp.servlet.monitoring.Monitor;
 import dev.oxphp.servlet.transfer.InFlight;
 import dev.oxphp.servlet.transfer.RequestHandler;
 import jakarta.servlet.ServletContext;
 import java.time.Duration;
+import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The running PHP application of one servlet context. */
@@ -34,8 +37,10 @@ public final class PhpApplication implements AutoCloseable {
       ServletContext context,
       Settings settings,
       BiConsumer<PhpRequest, Responder> submit,
-      Runnable closeEngine) {
-    PhpApplication application = new PhpApplication(context, settings, submit, closeEngine);
+      Runnable closeEngine,
+      Supplier<Executor> contexts) {
+    PhpApplication application =
+        new PhpApplication(context, settings, submit, closeEngine, contexts);
     context.setAttribute(ATTRIBUTE, application);
     return application;
   }
@@ -44,8 +49,21 @@ public final class PhpApplication implements AutoCloseable {
   public static PhpApplication start(ServletContext context, Settings settings)
       throws StartupException {
     settings.warnings().forEach(Log::warn);
-    Engine engine = Engine.start(settings);
-    PhpApplication application = install(context, settings, engine::submit, engine::close);
+    Bridges bridges = new Bridges(context.getContextPath(), settings);
+    Engine engine;
+    try {
+      engine = Engine.start(settings, bridges);
+    } catch (StartupException | RuntimeException e) {
+      bridges.close();
+      throw e;
+    }
+    Runnable close =
+        () -> {
+          engine.close();
+          bridges.close();
+        };
+    PhpApplication application =
+        install(context, settings, engine::submit, close, bridges::captureContext);
     application.monitor =
         Monitor.start(context, settings, engine.observations(), application.handler.traffic());
     return application;
@@ -65,9 +83,11 @@ public final class PhpApplication implements AutoCloseable {
       ServletContext context,
       Settings settings,
       BiConsumer<PhpRequest, Responder> submit,
-      Runnable closeEngine) {
+      Runnable closeEngine,
+      Supplier<Executor> contexts) {
     this.handler =
-        new RequestHandler(settings, new StaticFiles(context::getMimeType), submit, inFlight);
+        new RequestHandler(
+            settings, new StaticFiles(context::getMimeType), submit, inFlight, contexts);
     this.closeEngine = closeEngine;
     this.drainTimeout = settings.pool().drainTimeout();
   }

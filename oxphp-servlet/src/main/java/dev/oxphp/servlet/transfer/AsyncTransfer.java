@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * container may reuse them. Containers call listeners while holding locks of their own, so {@link
  * AsyncContext} is never called with the monitor held.
  */
-final class AsyncTransfer implements Responder, WriteListener {
+final class AsyncTransfer implements Responder, Loan.Lender, WriteListener {
   private static final String BROKEN_OFF = AsyncTransfer.class.getName();
 
   private final Reply reply;
@@ -40,6 +40,7 @@ final class AsyncTransfer implements Responder, WriteListener {
   private volatile boolean ended;
   private volatile boolean refused;
   private volatile @Nullable ReadyWriter writer;
+  private volatile @Nullable Loan loan;
   private @Nullable Upload upload;
   private @Nullable PhpResponse response;
   private boolean waitsForPhp;
@@ -61,7 +62,12 @@ final class AsyncTransfer implements Responder, WriteListener {
     }
   }
 
-  void run(Upload upload, BiConsumer<PhpRequest, Responder> engine) {
+  void run(Upload upload, Loan loan, BiConsumer<PhpRequest, Responder> engine) {
+    loan.runErrandsOn(async::start, false);
+    this.loan = loan;
+    if (ended) {
+      loan.end();
+    }
     synchronized (this) {
       this.upload = upload;
     }
@@ -85,7 +91,21 @@ final class AsyncTransfer implements Responder, WriteListener {
   }
 
   @Override
+  public @Nullable Loan loan() {
+    return loan;
+  }
+
+  @Override
   public void respond(PhpResponse answer) {
+    Loan lent = loan;
+    if (lent == null) {
+      send(answer);
+    } else {
+      lent.beforeSending(answer, () -> send(answer));
+    }
+  }
+
+  private void send(PhpResponse answer) {
     synchronized (this) {
       if (ended) {
         answer.body().close();
@@ -243,6 +263,10 @@ final class AsyncTransfer implements Responder, WriteListener {
 
   /** Releases all that the request holds; true for the one caller that did. */
   private boolean end() {
+    Loan lent = loan;
+    if (lent != null) {
+      lent.end();
+    }
     PhpResponse sent;
     synchronized (this) {
       if (ended) {

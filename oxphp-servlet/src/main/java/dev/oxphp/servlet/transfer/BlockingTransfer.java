@@ -14,21 +14,45 @@ import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the container's thread from the first byte in to the last byte out. */
-final class BlockingTransfer implements Responder {
+final class BlockingTransfer implements Responder, Loan.Lender {
   private final Reply reply;
   private final CompletableFuture<PhpResponse> answer = new CompletableFuture<>();
+
+  /** What the loan asks of this thread while it waits for the answer: one errand at a time. */
+  private final Queue<Runnable> errands = new ConcurrentLinkedQueue<>();
+
+  private final Semaphore errandCount = new Semaphore(0);
+  private volatile @Nullable Loan loan;
 
   BlockingTransfer(Reply reply) {
     this.reply = reply;
   }
 
-  void run(Upload upload, BiConsumer<PhpRequest, Responder> engine) throws IOException {
+  void run(Upload upload, Loan loan, BiConsumer<PhpRequest, Responder> engine) throws IOException {
+    loan.runErrandsOn(this::post, true);
+    this.loan = loan;
+    try {
+      submit(upload, engine);
+      while (!answer.isDone()) {
+        errandCount.acquireUninterruptibly();
+        errands.remove().run();
+      }
+      send(answer.join());
+    } finally {
+      loan.end();
+    }
+  }
+
+  private void submit(Upload upload, BiConsumer<PhpRequest, Responder> engine) {
     try (upload) {
       if (upload.open() != null) {
         while (upload.read()) {}
@@ -37,12 +61,22 @@ final class BlockingTransfer implements Responder {
     } catch (Refusal refusal) {
       respond(refusal.response());
     }
-    send(answer.join());
+  }
+
+  private void post(Runnable errand) {
+    errands.add(errand);
+    errandCount.release();
+  }
+
+  @Override
+  public @Nullable Loan loan() {
+    return loan;
   }
 
   @Override
   public void respond(PhpResponse response) {
-    answer.complete(response);
+    Objects.requireNonNull(loan)
+        .beforeSending(response, () -> post(() -> answer.complete(response)));
   }
 
   @Override

@@ -18,7 +18,9 @@ import jakarta.servlet.ServletResponseWrapper;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Routes each request, and chooses how it travels. */
@@ -32,17 +34,20 @@ public final class RequestHandler {
   private final BiConsumer<PhpRequest, Responder> engine;
   private final InFlight inFlight;
   private final Traffic traffic = new Traffic();
+  private final Supplier<Executor> contexts;
 
   public RequestHandler(
       Settings settings,
       StaticFiles files,
       BiConsumer<PhpRequest, Responder> engine,
-      InFlight inFlight) {
+      InFlight inFlight,
+      Supplier<Executor> contexts) {
     this.router = new Router(settings.application());
     this.files = files;
     this.maxBodyBytes = settings.maxRequestBodyBytes();
     this.engine = engine;
     this.inFlight = inFlight;
+    this.contexts = contexts;
   }
 
   public Traffic traffic() {
@@ -84,17 +89,14 @@ public final class RequestHandler {
             ? new Route.NotFound()
             : router.route(target.prefix(), target.path());
     if (route instanceof Route.Php php) {
-
-      Upload upload =
-          new Upload(
-              request,
-              PhpRequests.copy(request, reply.requestId(), target, php.script()),
-              maxBodyBytes);
+      PhpRequest copy = PhpRequests.copy(request, reply.requestId(), target, php.script());
+      Upload upload = new Upload(request, copy, maxBodyBytes);
+      Loan loan = new Loan(request, copy.login(), contexts.get());
       AsyncTransfer transfer = startAsync(request, reply);
       if (transfer != null) {
-        transfer.run(upload, engine);
+        transfer.run(upload, loan, engine);
       } else {
-        new BlockingTransfer(reply).run(upload, engine);
+        new BlockingTransfer(reply).run(upload, loan, engine);
       }
     } else if (route instanceof Route.Static file) {
       send(request, reply, staticFile(request, file));

@@ -1,0 +1,82 @@
+package dev.oxphp.servlet.bridge;
+
+import dev.oxphp.config.Mode;
+import dev.oxphp.config.Settings;
+import dev.oxphp.engine.exchange.Bridge;
+import dev.oxphp.engine.exchange.Responder;
+import dev.oxphp.servlet.bridge.Wire.Status;
+import dev.oxphp.servlet.transfer.Loan;
+import java.util.Objects;
+import java.util.concurrent.Executor;
+import org.eclipse.microprofile.config.Config;
+import org.eclipse.microprofile.config.ConfigProvider;
+import org.jspecify.annotations.Nullable;
+
+/** What the bridges of one application share. */
+public final class Bridges implements Bridge.Source, AutoCloseable {
+  private static final Executor NO_CONTEXT = Runnable::run;
+
+  final String contextPath;
+  final Config config = ConfigProvider.getConfig();
+
+  private final @Nullable Beans beans = hasCdi() ? Beans.find() : null;
+
+  /** Null unless some method is marked for PHP. */
+  private final @Nullable BeanThreads threads;
+
+  /** For code without a client, such as the bootstrap. Nobody is logged in there. */
+  private final Executor deploymentsContext;
+
+  /** Call this on a thread of the deployment. */
+  public Bridges(String contextPath, Settings settings) {
+    this.contextPath = contextPath;
+    boolean overlaps = settings.application().mode() == Mode.WORKER;
+    int capacity = settings.pool().maxWorkers() * (overlaps ? settings.overlap().maxFibers() : 1);
+    threads = beans != null && beans.anyIsCallable() ? new BeanThreads(capacity) : null;
+    deploymentsContext = captureContext();
+  }
+
+  private static boolean hasCdi() {
+    try {
+      Class.forName("jakarta.enterprise.inject.spi.CDI");
+      return true;
+    } catch (ClassNotFoundException e) {
+      return false;
+    }
+  }
+
+  /** Notes who the caller is. Only the thread that brought a request can tell. */
+  public Executor captureContext() {
+    return threads == null ? NO_CONTEXT : threads.captureContext();
+  }
+
+  @Override
+  public Bridge open(@Nullable Responder client) {
+    return new RequestBridge(this, client instanceof Loan.Lender lender ? lender.loan() : null);
+  }
+
+  Beans beans() {
+    if (beans == null) {
+      throw new Refusal(
+          Status.UNAVAILABLE,
+          "This application has no CDI: use WildFly, with a bean or a beans.xml in the WAR, or the"
+              + " standalone server");
+    }
+    return beans;
+  }
+
+  Lane newLane(@Nullable Loan loan) {
+    Lane lane = new Lane();
+    Executor context = loan == null ? deploymentsContext : loan.callersContext();
+    lane.start(Objects.requireNonNull(threads), context, beans());
+    return lane;
+  }
+
+  /** Call this once PHP has stopped. */
+  @Override
+  public void close() {
+    if (threads != null) {
+      threads.close();
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.oxphp.servlet.bridge;
+
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The thread that runs one PHP request's bean calls, from the first until the request ends. CDI
+ * ties a request scope to a thread, so this is what lets those calls share one.
+ *
+ * <p>PHP waits for each call, so the queue holds at most one, and an empty one for the end.
+ */
+final class Lane {
+  private final BlockingQueue<Optional<Runnable>> tasks = new LinkedBlockingQueue<>();
+  private volatile @Nullable CompletableFuture<byte[]> awaited;
+  private volatile @Nullable Throwable failure;
+
+  /** Takes a thread, on which {@code context} runs the calls as their caller. */
+  void start(BeanThreads threads, Executor context, Beans beans) {
+    threads.start(
+        () -> {
+          try {
+            context.execute(() -> beans.inRequestScope(this::serve));
+          } catch (RuntimeException | Error e) {
+            fail(e);
+          }
+        },
+        this::fail);
+  }
+
+  CompletableFuture<byte[]> submit(Callable<byte[]> call) {
+    CompletableFuture<byte[]> answer = new CompletableFuture<>();
+    awaited = answer;
+    tasks.add(
+        Optional.of(
+            () -> {
+              try {
+                answer.complete(call.call());
+              } catch (Exception | Error e) {
+                answer.completeExceptionally(e);
+              }
+            }));
+    Throwable cause = failure;
+    if (cause != null) {
+      answer.completeExceptionally(cause);
+    }
+    return answer;
+  }
+
+  /** Whether it never got its thread or its context. */
+  boolean hasFailed() {
+    return failure != null;
+  }
+
+  /** A call in progress runs to its end: an interrupt would close the channels that it uses. */
+  void close() {
+    tasks.add(Optional.empty());
+  }
+
+  private void fail(Throwable cause) {
+    failure = cause;
+    CompletableFuture<byte[]> answer = awaited;
+    if (answer != null) {
+      answer.completeExceptionally(cause);
+    }
+  }
+
+  private void serve() {
+    for (Optional<Runnable> task = next(); task.isPresent(); task = next()) {
+      task.get().run();
+    }
+  }
+
+  private Optional<Runnable> next() {
+    while (true) {
+      try {
+        return tasks.take();
+      } catch (InterruptedException meantForACall) {
+        // The end of the request ends the lane.
+      }
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package dev.oxphp.servlet.bridge;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.oxphp.engine.exchange.Bridge;
+import dev.oxphp.servlet.bridge.Wire.Status;
+import dev.oxphp.servlet.transfer.Loan;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Answers one request's questions, or those of code that has no client and so no loan. */
+final class RequestBridge implements Bridge {
+  private final Bridges application;
+  private final @Nullable Loan loan;
+  private @Nullable ServletSession session;
+  private @Nullable Lane lane;
+
+  RequestBridge(Bridges application, @Nullable Loan loan) {
+    this.application = application;
+    this.loan = loan;
+  }
+
+  @Override
+  public CompletableFuture<byte[]> ask(byte[] question) {
+    try {
+      return answer(new Question(question)).exceptionally(Answer::ofFailure);
+    } catch (RuntimeException | Error e) {
+      return completedFuture(Answer.ofFailure(e));
+    }
+  }
+
+  private CompletableFuture<byte[]> answer(Question question) {
+    return switch (question.topic) {
+      case USER -> now(loan == null ? null : loan.user());
+      case IN_ROLE -> isUserInRole(question.text()).thenApply(Answer::of);
+      case ATTRIBUTE -> attribute(question.text());
+      case CONTEXT_PATH -> now(application.contextPath);
+      case CONFIG ->
+          now(application.config.getOptionalValue(question.text(), String.class).orElse(null));
+      case FIND_BEAN -> done(() -> application.beans().named(question.text()));
+      case CALL_BEAN -> call(question);
+      case OPEN_SESSION -> session().open(question.text()).thenApply(Answer::of);
+      case READ_SESSION -> now(session().read());
+      case WRITE_SESSION -> done(() -> session().write(question.bytes()));
+      case DESTROY_SESSION -> done(() -> session().destroy());
+      case RENEW_SESSION -> session().renew().thenApply(Answer::of);
+    };
+  }
+
+  private static CompletableFuture<byte[]> now(@Nullable Object value) {
+    return completedFuture(Answer.of(value));
+  }
+
+  private static CompletableFuture<byte[]> done(Runnable action) {
+    action.run();
+    return now(null);
+  }
+
+  private CompletableFuture<Boolean> isUserInRole(String role) {
+    return loan == null ? completedFuture(false) : loan.read(request -> request.isUserInRole(role));
+  }
+
+  private CompletableFuture<byte[]> attribute(String name) {
+    return loan == null ? now(null) : loan.read(request -> Answer.of(request.getAttribute(name)));
+  }
+
+  private CompletableFuture<byte[]> call(Question question) {
+    NamedBean bean = application.beans().named(question.text());
+    String method = question.text();
+    List<@Nullable Object> values = question.values();
+    NamedBean.Operation operation = bean.operation(method, values.size());
+    if (lane == null || lane.hasFailed()) {
+      lane = application.newLane(loan);
+    }
+    CompletableFuture<byte[]> answer =
+        lane.submit(() -> operation.call(values, role -> isUserInRole(role).join()));
+    if (loan == null) {
+      release();
+    }
+    return answer;
+  }
+
+  private ServletSession session() {
+    if (loan == null) {
+      throw new Refusal(Status.UNAVAILABLE, "Only a client's request has a container session");
+    }
+    if (session == null) {
+      session = new ServletSession(loan);
+    }
+    return session;
+  }
+
+  @Override
+  public void release() {
+    if (lane != null) {
+      lane.close();
+      lane = null;
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package dev.oxphp.servlet.bridge;
+
+/** The constants of {@code src-php/sapi/jakarta/wire.h}, in its order; it describes the bytes. */
+final class Wire {
+  /** How deep lists, maps and records may nest. */
+  static final int MAX_DEPTH = 64;
+
+  /** How a question begins. */
+  enum Topic {
+    USER,
+    IN_ROLE,
+    ATTRIBUTE,
+    CONTEXT_PATH,
+    CONFIG,
+    FIND_BEAN,
+    CALL_BEAN,
+    OPEN_SESSION,
+    READ_SESSION,
+    WRITE_SESSION,
+    DESTROY_SESSION,
+    RENEW_SESSION
+  }
+
+  /** How an answer begins. Each but the first is a class of PHP exception. */
+  enum Status {
+    OK,
+    JAVA_EXCEPTION,
+    INVALID_ARGUMENT,
+    BAD_METHOD_CALL,
+    UNEXPECTED_VALUE,
+    UNAVAILABLE
+  }
+
+  /** How a value begins. */
+  enum Tag {
+    NULL,
+    FALSE,
+    TRUE,
+    INTEGER,
+    FLOAT,
+    STRING,
+    LIST,
+    MAP
+  }
+
+  private Wire() {}
+}

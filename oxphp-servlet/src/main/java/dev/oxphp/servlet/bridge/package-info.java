@@ -1,0 +1,8 @@
+/**
+ * Java's half of {@code OxPHP\Jakarta} and of the {@code servlet} save handler; PHP's is in {@code
+ * src-php/sapi/jakarta}.
+ *
+ * <p>A PHP worker enters with a question and answers the quick ones itself. Beans run on threads of
+ * this package, and what needs the container's request goes through a {@code Loan}.
+ */
+package dev.oxphp.servlet.bridge;

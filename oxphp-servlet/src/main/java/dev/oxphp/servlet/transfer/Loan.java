@@ -1,0 +1,158 @@
+package dev.oxphp.servlet.transfer;
+
+import dev.oxphp.engine.exchange.Login;
+import dev.oxphp.engine.exchange.PhpResponse;
+import dev.oxphp.engine.exchange.ResponseBody;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The container's request, lent to PHP until its response is complete.
+ *
+ * <p>PHP's errands run one after another, and the response queues behind them, so the container
+ * never sends headers while an errand adds a cookie. The container may also end the request by
+ * itself, and then reuse its objects for another client. So each errand runs under the monitor, and
+ * {@link #end} takes that monitor before the transfer lets go.
+ */
+public final class Loan {
+  private static final CompletableFuture<?> NO_ERRAND = CompletableFuture.completedFuture(null);
+
+  /** A responder that has a loan once its request has gone to PHP. */
+  public interface Lender {
+    @Nullable Loan loan();
+  }
+
+  /** It is too late for what was asked. */
+  public static final class Expired extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private Expired(String message) {
+      super(message, null, false, false);
+    }
+  }
+
+  private final @Nullable Login login;
+  private final Executor callersContext;
+  private final AtomicReference<CompletableFuture<?>> lastErrand = new AtomicReference<>(NO_ERRAND);
+  private @Nullable HttpServletRequest request;
+  private volatile Executor containerThread = Runnable::run;
+  private volatile boolean holdsThread;
+  private volatile boolean begun;
+  private volatile boolean complete;
+
+  Loan(HttpServletRequest request, @Nullable Login login, Executor callersContext) {
+    this.request = request;
+    this.login = login;
+    this.callersContext = callersContext;
+  }
+
+  /** Says where errands run; {@code held} if that is the thread that brought the request. */
+  void runErrandsOn(Executor thread, boolean held) {
+    containerThread = thread;
+    holdsThread = held;
+  }
+
+  public @Nullable String user() {
+    return login == null ? null : login.user();
+  }
+
+  /** Runs a task at once, as the request's user. It stays valid after the response. */
+  public Executor callersContext() {
+    return callersContext;
+  }
+
+  /** Whether the container could finish the request at any moment, or has done so. */
+  public boolean mayBeEnding() {
+    return begun || complete;
+  }
+
+  /**
+   * For what is quick and changes nothing. A filter's wrapper may rely on its thread, so this uses
+   * that one unless it is busy with a stream's client.
+   */
+  public <T> CompletableFuture<T> read(Function<HttpServletRequest, T> errand) {
+    return enqueue(errand, holdsThread && !begun ? containerThread : Runnable::run);
+  }
+
+  /** For what may be slow, or may add a header to the response. */
+  public <T> CompletableFuture<T> change(Function<HttpServletRequest, T> errand) {
+    return begun
+        ? CompletableFuture.failedFuture(new Expired("The response's headers have been sent"))
+        : enqueue(errand, containerThread);
+  }
+
+  private <T> CompletableFuture<T> enqueue(
+      Function<HttpServletRequest, T> errand, Executor thread) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    CompletableFuture<?> previous = lastErrand.getAndSet(result);
+    if (complete) {
+      result.completeExceptionally(expired());
+      return result;
+    }
+    after(
+        previous,
+        () -> {
+          try {
+            thread.execute(() -> run(errand, result));
+          } catch (RuntimeException e) {
+            result.completeExceptionally(e);
+          }
+        });
+    return result;
+  }
+
+  private <T> void run(Function<HttpServletRequest, T> errand, CompletableFuture<T> result) {
+    try {
+      result.complete(use(errand));
+    } catch (RuntimeException | Error e) {
+      result.completeExceptionally(e);
+    }
+  }
+
+  private synchronized <T> T use(Function<HttpServletRequest, T> errand) {
+    if (request == null) {
+      throw expired();
+    }
+    return errand.apply(request);
+  }
+
+  /** Sends the response now, or after an errand that PHP has stopped waiting for. Never blocks. */
+  void beforeSending(PhpResponse response, Runnable send) {
+    CompletableFuture<?> last = Objects.requireNonNull(lastErrand.get());
+    begun = true;
+    if (response.body().length() != ResponseBody.STREAMED) {
+      complete = true;
+    }
+    after(last, send);
+  }
+
+  /** Returns when nothing uses the request, and nothing will. */
+  void end() {
+    complete = true;
+    synchronized (this) {
+      request = null;
+    }
+    // The container may have dropped an errand that it had accepted.
+    CompletableFuture<?> last = Objects.requireNonNull(lastErrand.get());
+    if (!last.isDone()) {
+      last.completeExceptionally(expired());
+    }
+  }
+
+  private static void after(CompletableFuture<?> errand, Runnable action) {
+    if (errand.isDone()) {
+      action.run();
+    } else {
+      var unused = errand.whenComplete((result, failure) -> action.run());
+    }
+  }
+
+  private static Expired expired() {
+    return new Expired("The response is complete, so the container's request can't be read");
+  }
+}

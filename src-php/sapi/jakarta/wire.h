@@ -1,0 +1,57 @@
+/*
+ * Questions to the container, and its answers; Wire.java is the other half.
+ *
+ * A question is a topic and any number of values, and an answer is a status and one value. A value
+ * is a tag, and then a number, a text, or a count and that many values; twice as many for a map,
+ * whose keys come first. Numbers and texts are as in frames.h.
+ *
+ * PHP's own formats would not do: JSON has no binary strings, and both it and serialize() round
+ * floats by an ini setting and may run the application's code.
+ */
+#pragma once
+
+#include "oxphp.h"
+
+#include "zend_smart_str.h"
+
+#define OX_JAVA_MAX_BYTES 4000000
+#define OX_JAVA_MAX_DEPTH 64
+
+typedef enum {
+    OX_JAVA_USER,
+    OX_JAVA_IN_ROLE,   /* role */
+    OX_JAVA_ATTRIBUTE, /* name */
+    OX_JAVA_CONTEXT_PATH,
+    OX_JAVA_CONFIG,       /* name */
+    OX_JAVA_FIND_BEAN,    /* name */
+    OX_JAVA_CALL_BEAN,    /* name, method, arguments... */
+    OX_JAVA_OPEN_SESSION, /* session.name; answered with the id */
+    OX_JAVA_READ_SESSION,
+    OX_JAVA_WRITE_SESSION, /* data */
+    OX_JAVA_DESTROY_SESSION,
+    OX_JAVA_RENEW_SESSION, /* answered with the new id */
+} ox_java_topic;
+
+/* The value of a failure is its message, unless this says otherwise. */
+typedef enum {
+    OX_JAVA_OK,
+    OX_JAVA_EXCEPTION, /* a list of [class, message], from the innermost cause */
+    OX_JAVA_INVALID_ARGUMENT,
+    OX_JAVA_BAD_METHOD_CALL,
+    OX_JAVA_UNEXPECTED_VALUE,
+    OX_JAVA_UNAVAILABLE,
+    OX_JAVA_UNWINDING, /* not from Java: an exception is on its way, and the value is null */
+} ox_java_status;
+
+typedef struct {
+    ox_java_topic topic;
+    smart_str bytes;
+    zend_string *problem; /* why a value could not be added; the question is then never sent */
+} ox_java_question;
+
+ox_java_question ox_java_begin(ox_java_topic topic);
+void ox_java_add_text(ox_java_question *question, const char *text, size_t length);
+void ox_java_add(ox_java_question *question, zval *value);
+
+/* Frees the question and waits for the answer, whose value then belongs to the caller. */
+ox_java_status ox_java_ask(ox_java_question *question, zval *answer);
