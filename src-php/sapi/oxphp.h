@@ -68,6 +68,8 @@ typedef struct {
     bool pinned;       /* its state is being set up or moved, so it can't be suspended */
     uint32_t endings;  /* how often an error or the host has ended its code */
     uint32_t refused_suspends;
+    bool has_destructibles;  /* its cyclic garbage must not be left to another request */
+    bool overlaps;           /* it has made a wait that lets the worker take others */
     zend_array *environment; /* what putenv() left, or NULL for the worker's environment */
     ox_operation operation;
     bool inside_wait; /* what runs now was called from the middle of that operation */

@@ -1,5 +1,4 @@
-/* A worker's life: one long PHP request in worker mode, or one after another in traditional mode.
- */
+/* A worker's life: one long PHP request in worker mode, or else one after another. */
 #include "worker.h"
 #include "async/async.h"
 #include "faults/faults.h"

@@ -7,8 +7,8 @@
 static __thread zend_bitset spared;
 static __thread uint32_t spared_words;
 
-/* A digest of the objects that had a destructor to come when we last looked. */
-static __thread uintptr_t known_objects;
+/* A digest of what had a destructor to come when we last looked. */
+static __thread uintptr_t known_destructibles;
 
 static zend_object *undestructed(uint32_t handle) {
     zend_object *object = EG(objects_store).object_buckets[handle];
@@ -57,7 +57,13 @@ void ox_faults_free(void) {
     spared_words = 0;
 }
 
-static uintptr_t digest_of_destructible_objects(void) {
+/* Closing one of these writes to whoever is the client then, or runs PHP code. */
+static bool closes_audibly(const php_stream *stream) {
+    return stream->writefilters.head || php_stream_is(stream, PHP_STREAM_IS_USERSPACE) ||
+           strcmp(stream->ops->label, "Output") == 0;
+}
+
+static uintptr_t digest_of_destructibles(void) {
     uintptr_t digest = 0;
     for (uint32_t handle = 1; handle < EG(objects_store).top; handle++) {
         zend_object *object = undestructed(handle);
@@ -67,18 +73,30 @@ static uintptr_t digest_of_destructible_objects(void) {
             digest += (uintptr_t)object * handle;
         }
     }
+    int stream_type = php_file_le_stream();
+    zend_resource *resource;
+    ZEND_HASH_FOREACH_PTR(&EG(regular_list), resource) {
+        if (resource->type == stream_type && closes_audibly(resource->ptr)) {
+            digest += (uintptr_t)resource * resource->handle;
+        }
+    }
+    ZEND_HASH_FOREACH_END();
     return digest;
 }
 
 /*
  * A collection walks all that the request touched, the application's container included, so it is
- * too slow for every request. It is only needed if the request added an object with a destructor.
+ * too slow for every request. It is only needed once the request has added something with a
+ * destructor. That may still be in use now and be garbage later, so the request stays marked.
  */
 void ox_collect_leftovers(void) {
+    uintptr_t digest = digest_of_destructibles();
+    ox->current->has_destructibles |= digest != known_destructibles;
+    known_destructibles = digest;
     zend_gc_status collector;
     zend_gc_get_status(&collector);
-    if (collector.num_roots > 0 && digest_of_destructible_objects() != known_objects) {
+    if (collector.num_roots > 0 && ox->current->has_destructibles) {
         gc_collect_cycles();
-        known_objects = digest_of_destructible_objects();
+        known_destructibles = digest_of_destructibles();
     }
 }

@@ -14,7 +14,7 @@ static void note_internal_calls(void) {
          frame = frame->prev_execute_data) {
         zend_function *function = frame->func;
         if (function && function->type == ZEND_INTERNAL_FUNCTION &&
-            function->common.function_name && ZSTR_LEN(function->common.function_name) > 0) {
+            function->common.function_name && frame != ox->current->bottom_frame) {
             ox->current->outcome |= OX_MAY_HAVE_LEAKED;
             return;
         }
@@ -97,6 +97,7 @@ static void on_fatal_error(int type, zend_string *file, uint32_t line, zend_stri
         ox->current->operation.stream = NULL;
         note_internal_calls();
         ox_survey_wreck();
+        ox_note_compilation();
         php_error_callback(type, file, line, message);
     }
 }
@@ -120,4 +121,5 @@ static void on_error(int type, zend_string *file, const uint32_t line, zend_stri
 void ox_errors_startup(void) {
     php_error_callback = zend_error_cb;
     zend_error_cb = on_error;
+    ox_fiber_frames_startup();
 }

@@ -39,6 +39,19 @@ void ox_release_wreck(void);
 /* True if there was one: something else caught the longjmp, and the frames went on. */
 bool ox_forget_wreck(void);
 
+/* compiler.c */
+
+/* Before the longjmp, and after it. */
+void ox_note_compilation(void);
+void ox_repair_compiler(void);
+
+/* Closes the files that PHP had open to compile them, but for the first `kept`. */
+void ox_close_lost_sources(size_t kept);
+
+/* fiber_frames.c */
+
+void ox_fiber_frames_startup(void);
+
 /* destructors.c */
 
 /* From now no existing object's destructor runs, as after a fatal error... */

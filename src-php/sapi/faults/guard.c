@@ -101,6 +101,11 @@ static void repair_engine(const checkpoint *before) {
     ox->current->operation = (ox_operation){0};
     ox->current->inside_wait = false;
     ox_restore_lost_handlers();
+    ox_abandon_output_handler();
+    ox_repair_compiler();
+    while (zend_fiber_switch_blocked()) {
+        zend_fiber_switch_unblock();
+    }
 
     zend_gc_status collector;
     zend_gc_get_status(&collector);
@@ -112,9 +117,17 @@ static void repair_engine(const checkpoint *before) {
     }
 }
 
-static void clear_away(void *bailed_out) {
-    if (*(bool *)bailed_out) {
+/* What a step that ended badly has left. */
+typedef struct {
+    bool wrecked;
+    size_t sources_before;
+} debris;
+
+static void clear_away(void *argument) {
+    const debris *left = argument;
+    if (left->wrecked) {
         ox_release_wreck();
+        ox_close_lost_sources(left->sources_before);
         CG(unclean_shutdown) = false;
     }
     ox_destructors_on();
@@ -153,11 +166,11 @@ static bool attempt(void (*step)(void *), void *argument, bool *bailed_out) {
 }
 
 bool ox_guard(void (*step)(void *), void *argument) {
+    size_t sources = zend_llist_count(&CG(open_files));
     bool bailed_out;
     bool returned = attempt(step, argument, &bailed_out);
     if (bailed_out || ox_destructors_are_off()) {
-        bool wrecked = bailed_out;
-        attempt(clear_away, &wrecked, &bailed_out);
+        attempt(clear_away, &(debris){bailed_out, sources}, &bailed_out);
         if (bailed_out || ox_destructors_are_off()) {
             ox_forget_wreck();
             CG(unclean_shutdown) = false;

@@ -7,9 +7,16 @@
 #include "process/stacks.h"
 #include "process/process.h"
 
+#include <errno.h>
+#include <stdatomic.h>
 #include <sys/mman.h>
 
 #define RESERVE ((size_t)2 << 30)
+/*
+ * For the whole process. Each stack takes two of the 65,530 mappings that Linux allows by default,
+ * and the JVM aborts when it can't have one.
+ */
+#define MAX_STACKS 24000
 
 typedef struct stack {
     char *bottom; /* as PHP knows it */
@@ -20,6 +27,7 @@ typedef struct stack {
 
 /* The newest first, since Fibers mostly end in the reverse order of their start. */
 static __thread stack *stacks;
+static atomic_uint stack_count;
 
 static char *map(size_t size) {
     return mmap(NULL, size, PROT_READ | PROT_WRITE,
@@ -47,6 +55,7 @@ char *ox_map_stack(size_t size) {
     madvise(mapping, below + size, MADV_NOHUGEPAGE);
     *entry = (stack){mapping + below, mapping, below + size, stacks};
     stacks = entry;
+    stack_count++;
     return entry->bottom;
 }
 
@@ -55,6 +64,7 @@ static void unmap(stack **link) {
     *link = entry->next;
     munmap(entry->mapping, entry->mapped);
     free(entry);
+    stack_count--;
 }
 
 void ox_unmap_all_stacks(void) {
@@ -65,10 +75,14 @@ void ox_unmap_all_stacks(void) {
 
 static void *map_memory(void *address, size_t size, int protection, int flags, int descriptor,
                         off_t offset) {
-    if (ox && (flags & MAP_STACK)) {
-        return ox_map_stack(size);
+    if (!ox || !(flags & MAP_STACK)) {
+        return mmap(address, size, protection, flags, descriptor, offset);
     }
-    return mmap(address, size, protection, flags, descriptor, offset);
+    if (stack_count >= MAX_STACKS) {
+        errno = ENOMEM;
+        return MAP_FAILED;
+    }
+    return ox_map_stack(size);
 }
 
 /* PHP's guard page for the stack that it has just mapped would cut the reserve off. */

@@ -142,7 +142,8 @@ static bool engine_is_busy(void) {
     zend_gc_status collector;
     zend_gc_get_status(&collector);
     return collector.active || zend_fiber_switch_blocked() || EG(exception) || ZEND_HAS_OOM() ||
-           CG(in_compilation) || EG(record_errors) || ox_destructors_are_off() ||
+           CG(in_compilation) || CG(active_op_array) || EG(record_errors) ||
+           ox_destructors_are_off() ||
            (EG(in_autoload) && zend_hash_num_elements(EG(in_autoload)) > 0) || ox_holds_mutex();
 }
 
@@ -154,9 +155,14 @@ bool ox_can_park(void) {
 
 bool ox_prepare_to_park(void) {
     if (ox_can_park()) {
+        ox->current->overlaps = true;
         ox_collect_leftovers();
     }
     return ox_can_park();
+}
+
+bool ox_prepare_to_wait(void) {
+    return ox->in_flight > 1 || ox->current->overlaps ? ox_prepare_to_park() : ox_can_park();
 }
 
 void ox_park(void) {

@@ -24,6 +24,11 @@ static void end_output_buffers(void *unused) {
     php_output_end_all();
 }
 
+/* Not left to the session's piece: a save handler may have to wait for a shared connection. */
+static void write_session(void *unused) {
+    php_session_flush(true);
+}
+
 void ox_run_request(zend_fcall_info_cache *handler) {
     if (ox->runs_tasks) {
         ox->current->finished = true; /* a task has no client */
@@ -36,6 +41,9 @@ void ox_run_request(zend_fcall_info_cache *handler) {
     ox_run_shutdown_functions();
     ox_guard(collect_leftovers, NULL);
     ox_guard(end_output_buffers, NULL);
+    if (PS(session_status) == php_session_active && !ox_guard(write_session, NULL)) {
+        PS(session_status) = php_session_none;
+    }
     ox_state_end();
     ox_settle_memory();
 }

@@ -28,6 +28,7 @@ void ox_read_request(ox_request *request, ox_reader frame) {
     request->body_read = 0;
     request->outcome = 0;
     request->refused_suspends = 0;
+    request->has_destructibles = request->overlaps = false;
     request->cut_short = request->streaming = request->event_stream = request->finished = false;
 }
 

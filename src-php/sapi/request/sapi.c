@@ -17,7 +17,7 @@ static bool has_client(void) {
 static void ask_to_write(bool flush, bool opt_in) {
     ox_request *request = ox->current;
     ox_reader answer;
-    ox_question(OX_WRITE, ox_can_park());
+    ox_question(OX_WRITE, opt_in ? ox_prepare_to_park() : ox_prepare_to_wait());
     ox_write_u32(flush);
     ox_write_u32(opt_in);
     ox_write_i64(INI_INT("oxphp.write_timeout"));

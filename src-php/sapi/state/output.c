@@ -31,6 +31,17 @@ static void clear_rewriter(url_adapt_state_ex_t *thread) {
     }
 }
 
+/* After a longjmp. As in FPM, what a handler that died was given isn't sent. */
+void ox_abandon_output_handler(void) {
+    if (!(OG(flags) & PHP_OUTPUT_ACTIVATED)) {
+        /* PHP gave up all buffering, and would now print to the process's standard output. */
+        OG(flags) = PHP_OUTPUT_DISABLED;
+    } else if (OG(running)) {
+        OG(running)->flags |= PHP_OUTPUT_HANDLER_DISABLED;
+        OG(running) = NULL;
+    }
+}
+
 OX_STEP(swap) {
     output *state = own;
     OX_SWAP(*TSRMG_BULK_STATIC(output_globals_id, zend_output_globals *), state->buffers);

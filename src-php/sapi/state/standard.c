@@ -25,12 +25,7 @@ typedef struct {
     php_json_error_code json_error;
     php_pcre_error_code pcre_error;
     php_stream_context *default_context;
-    size_t tick_functions;
 } standard;
-
-static size_t tick_function_count(void) {
-    return BG(user_tick_functions) ? zend_llist_count(BG(user_tick_functions)) : 0;
-}
 
 OX_STEP(swap) {
     standard *state = own;
@@ -49,7 +44,6 @@ OX_STEP(swap) {
     OX_SWAP(JSON_G(error_code), state->json_error);
     OX_SWAP(PCRE_G(error_code), state->pcre_error);
     OX_SWAP(FG(default_context), state->default_context);
-    state->tick_functions = tick_function_count();
 }
 
 /* A request may put its client's credentials into the default context, so it gets a copy. */
@@ -67,9 +61,6 @@ OX_STEP(end) {
         zend_resource *context = FG(default_context)->res;
         FG(default_context) = NULL;
         zend_list_delete(context);
-    }
-    while (ox->in_flight == 1 && tick_function_count() > ((const standard *)boot)->tick_functions) {
-        zend_llist_remove_tail(BG(user_tick_functions));
     }
     if (BG(strtok_string)) {
         zend_string_release(BG(strtok_string));

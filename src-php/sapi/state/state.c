@@ -9,12 +9,32 @@
 
 /* They begin in this order and end in reverse, so a request ends as in php_request_shutdown(). */
 static const ox_piece *const all_pieces[] = {
-    &ox_turns,      &ox_last_error, &ox_handlers,     &ox_environment_changes,
-    &ox_random,     &ox_date,       &ox_libxml,       &ox_mbstring,
-    &ox_mbregex,    &ox_mysqli,     &ox_intl,         &ox_standard,
-    &ox_filesystem, &ox_sapi_state, &ox_output,       &ox_shutdown_functions,
-    &ox_ini,        &ox_filter,     &ox_superglobals, &ox_zlib,
-    &ox_headers,    &ox_session,
+    &ox_turns,
+    &ox_last_error,
+    &ox_late_leftovers,
+    &ox_handlers,
+    &ox_assertions,
+    &ox_environment_changes,
+    &ox_random,
+    &ox_date,
+    &ox_libxml,
+    &ox_mbstring,
+    &ox_mbregex,
+    &ox_mysqli,
+    &ox_intl,
+    &ox_standard,
+    &ox_ticks,
+    &ox_filesystem,
+    &ox_sapi_state,
+    &ox_output,
+    &ox_shutdown_functions,
+    &ox_ini,
+    &ox_filter,
+    &ox_superglobals,
+    &ox_zlib,
+    &ox_early_leftovers,
+    &ox_headers,
+    &ox_session,
 };
 
 typedef struct {

@@ -1,0 +1,96 @@
+package dev.oxphp.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.oxphp.it.harness.Fixture;
+import dev.oxphp.it.harness.Latch;
+import dev.oxphp.it.harness.Mode;
+import dev.oxphp.it.harness.PhpTest;
+import dev.oxphp.it.harness.Workspace;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A fatal error in the middle of PHP's own work leaves the worker whole. */
+class AftermathIT extends PhpTest {
+  private static final String FATAL = "eval('class Closure {}');";
+
+  AftermathIT() {
+    super(Fixture.snippets(Mode.WORKER));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ob_start(function () { %s }); echo 'secret'; ob_flush();",
+        "ob_start(function () { %s }); echo 'secret';",
+        "ob_start(function () { ob_start(); }); echo 'secret'; ob_flush();",
+        "register_tick_function(function () { %s }); declare(ticks=1) { $a = 1; }",
+        "eval('while (true) { foreach ([] as $a) { $b = $a?->c[isset(1)]; } }');",
+        "eval('function broken() { try { } finally { break; } }');"
+      })
+  void theNextRequestCanPrintCompileSwitchAndSuspend(String fault) {
+    allowInLog("PHP Fatal error");
+    assertThat(app.php(fault.formatted(FATAL)).send().status()).isEqualTo(500);
+
+    Latch latch = new Latch();
+    var held =
+        app.hold(
+            latch,
+            "(new Fiber(fn () => eval('while (true) { echo 1; break; }')))->start();"
+                + latch.suspending());
+    assertThat(app.run("ob_start(); echo 2;")).isEqualTo("2");
+    latch.open();
+    assertThat(held.join().ok()).isEqualTo("1");
+  }
+
+  @Test
+  void aClassThatCouldNotBeLinkedCanBeDeclaredAgain() {
+    allowInLog("PHP Fatal error");
+    app.php("eval('class Mended implements Countable {}');").send();
+
+    assertThat(app.run("eval('class Mended {}'); echo (new Mended())::class;")).isEqualTo("Mended");
+  }
+
+  @Test
+  void aFileThatDoesNotCompileIsClosed() {
+    allowInLog("PHP Fatal error");
+    Path broken = Workspace.folder("broken").resolve("broken.php");
+    Workspace.write(broken, "<?php function f($a, $a) {}");
+    String count = "echo count(get_resources('stream'));";
+    String before = app.run(count);
+
+    assertThat(app.php("require '%s';".formatted(broken)).send().status()).isEqualTo(500);
+
+    assertThat(app.run(count)).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"(new Fiber($write))->start();", "$write();"})
+  void aWarningFromFreeingAFunctionsVariablesIsOnlyAWarning(String call) {
+    allowInLog("Write of", "failed with errno");
+    String code =
+        """
+        $write = function () {
+            $full = fopen('/dev/full', 'w');
+            stream_filter_append($full, 'zlib.deflate');
+            fwrite($full, 'flushed on closing');
+        };""";
+
+    assertThat(app.run(code + call + "echo 'alive';")).isEqualTo("alive");
+  }
+
+  @Test
+  void tooManyFibersThrowBeforeTheJvmRunsOutOfMappings() {
+    String code =
+        """
+        ini_set('memory_limit', '1G');
+        try {
+            for ($all = []; count($all) < 40000;) { ($all[] = new Fiber(fn () => Fiber::suspend()))->start(); }
+        } catch (Exception $e) { echo $e->getMessage(), ' after ', count($all) < 25000 ? 'few' : 'many'; }
+        while (array_pop($all));""";
+
+    assertThat(app.run(code)).startsWith("Fiber stack allocate failed").endsWith("after few");
+  }
+}
