@@ -176,6 +176,10 @@
           <version>2.44.5</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/*/java/**/*.java</include>
+                <include>bin/workloads/**/*.java</include>
+              </includes>
               <googleJavaFormat>
                 <version>1.22.0</version>
               </googleJavaFormat>

@@ -2,8 +2,20 @@
 -- With EXPECTED_BODY set, a response with any other body is a failure too. Reading bodies costs
 -- wrk the CPU that it shares with the server, so timed runs leave it unset.
 local expected = os.getenv("EXPECTED_BODY")
+local pattern = expected and expected:match("^~(.*)")
 local threads = {}
 wrong = 0
+
+-- Each field of a form has 1,000 characters.
+local fields = {}
+for n = 1, tonumber(os.getenv("FORM_FIELDS") or "0") do
+  fields[n] = "field" .. n .. "=" .. string.rep("Some+words", 100)
+end
+if #fields > 0 then
+  wrk.method = "POST"
+  wrk.headers["Content-Type"] = "application/x-www-form-urlencoded"
+  wrk.body = table.concat(fields, "&")
+end
 
 function setup(thread)
   table.insert(threads, thread)
@@ -11,7 +23,7 @@ end
 
 if expected then
   function response(status, headers, body)
-    if status ~= 200 or body ~= expected then
+    if status ~= 200 or not (pattern and body:find(pattern) or body == expected) then
       wrong = wrong + 1
     end
   end

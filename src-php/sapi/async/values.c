@@ -125,11 +125,17 @@ void ox_unpack_bytes(ox_reader *reader, void *data, size_t size) {
     reader->at += there;
 }
 
+/* A length that the parcel gives is never taken for more than it holds. */
+static size_t at_most_the_rest(const ox_reader *reader, size_t length) {
+    return MIN(length, (size_t)(reader->end - reader->at));
+}
+
 static zend_string *unpack_unhashed(ox_reader *reader) {
     size_t length = ox_read_u32(reader);
     if (length == NO_STRING) {
         return NULL;
     }
+    length = at_most_the_rest(reader, length);
     zend_string *string = zend_string_init_fast(reader->at, length);
     reader->at += length;
     return string;
@@ -143,18 +149,19 @@ zend_string *ox_unpack_string(ox_reader *reader) {
     return string;
 }
 
-static void unpack(ox_reader *reader, zval *value, bool whole);
+static void unpack(ox_reader *reader, zval *value, bool whole, int depth);
 
-static void unpack_array(ox_reader *reader, zval *value, bool is_list, bool whole) {
+static void unpack_array(ox_reader *reader, zval *value, bool is_list, bool whole, int depth) {
     uint32_t count = ox_read_u32(reader);
-    if (count == 0) {
+    count = at_most_the_rest(reader, count);
+    if (count == 0 || depth > OX_MAX_DEPTH) {
         ZVAL_EMPTY_ARRAY(value);
         return;
     }
     array_init_size(value, count);
     zend_array *array = Z_ARRVAL_P(value);
     zend_hash_real_init(array, is_list);
-    for (uint32_t position = 0; position < count; position++) {
+    for (uint32_t position = 0; position < count && reader->at < reader->end; position++) {
         /* Small arrays take many times their bytes, which could carry us past the hard limit. */
         if (!whole && ZEND_HAS_OOM()) {
             reader->at += reader->end - reader->at;
@@ -163,17 +170,17 @@ static void unpack_array(ox_reader *reader, zval *value, bool is_list, bool whol
         zend_string *key = is_list ? NULL : unpack_unhashed(reader);
         zend_ulong index = is_list || key ? position : (zend_ulong)ox_read_i64(reader);
         zval element;
-        unpack(reader, &element, whole);
+        unpack(reader, &element, whole, depth);
         if (key) {
-            zend_hash_add_new(array, key, &element);
+            zend_hash_update(array, key, &element);
             zend_string_release_ex(key, false);
         } else {
-            zend_hash_index_add_new(array, index, &element);
+            zend_hash_index_update(array, index, &element);
         }
     }
 }
 
-static void unpack(ox_reader *reader, zval *value, bool whole) {
+static void unpack(ox_reader *reader, zval *value, bool whole, int depth) {
     uint8_t tag;
     ox_unpack_bytes(reader, &tag, sizeof(tag));
     switch (tag) {
@@ -194,7 +201,7 @@ static void unpack(ox_reader *reader, zval *value, bool whole) {
     }
     case LIST:
     case MAP:
-        unpack_array(reader, value, tag == LIST, whole);
+        unpack_array(reader, value, tag == LIST, whole, depth + 1);
         break;
     default:
         ZVAL_NULL(value);
@@ -202,9 +209,9 @@ static void unpack(ox_reader *reader, zval *value, bool whole) {
 }
 
 void ox_unpack_value(ox_reader *reader, zval *value) {
-    unpack(reader, value, false);
+    unpack(reader, value, false, 0);
 }
 
 void ox_unpack_whole_value(ox_reader *reader, zval *value) {
-    unpack(reader, value, true);
+    unpack(reader, value, true, 0);
 }

@@ -12,6 +12,10 @@
 #include <pthread.h>
 #include <sys/mman.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/common_interface_defs.h>
+#endif
+
 #define STACK_SIZE ((size_t)8 << 20)
 #define BUFFERS_SIZE (OX_COMMAND_CAPACITY + OX_EVENT_CAPACITY)
 
@@ -35,7 +39,21 @@ typedef struct {
 
 __thread ox_worker *ox;
 
+#ifdef __SANITIZE_ADDRESS__
+/* AddressSanitizer must know which stack is in use. PHP's may be that of any fiber. */
+static __thread const void *other_stack;
+static __thread size_t other_stack_size;
+#define FIRST_STACK(bottom, size) (other_stack = (bottom), other_stack_size = (size))
+#define LEAVING_STACK() __sanitizer_start_switch_fiber(NULL, other_stack, other_stack_size)
+#define ON_NEW_STACK() __sanitizer_finish_switch_fiber(NULL, &other_stack, &other_stack_size)
+#else
+#define FIRST_STACK(bottom, size)
+#define LEAVING_STACK()
+#define ON_NEW_STACK()
+#endif
+
 static ox_reader arrive(transfer from_host) {
+    ON_NEW_STACK();
     coroutine *self = (coroutine *)ox;
     self->host = from_host.context;
     return (ox_reader){self->buffers, self->buffers + MIN(from_host.value, OX_COMMAND_CAPACITY)};
@@ -51,6 +69,7 @@ char *ox_event_buffer(void) {
 
 ox_reader ox_switch_to_host(size_t event_bytes) {
     int error = errno;
+    LEAVING_STACK();
     ox_reader command = arrive(jump_fcontext(((coroutine *)ox)->host, event_bytes));
     errno = error;
     return command;
@@ -89,6 +108,7 @@ OX_EXPORT coroutine *oxphp_create(void) {
         return NULL;
     }
     self->php = make_fcontext(self->stack + STACK_SIZE, STACK_SIZE, enter);
+    FIRST_STACK(self->stack, STACK_SIZE);
     return self;
 }
 
@@ -100,7 +120,9 @@ OX_EXPORT char *oxphp_buffers(coroutine *self) {
 /* On the worker's thread: runs PHP with a command, and returns the length of its events. */
 OX_EXPORT uint32_t oxphp_resume(coroutine *self, uint32_t command_bytes) {
     ox = &self->worker;
+    LEAVING_STACK();
     transfer from_php = jump_fcontext(self->php, command_bytes);
+    ON_NEW_STACK();
     ox = NULL;
     self->php = from_php.context;
     return from_php.value;

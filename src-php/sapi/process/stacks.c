@@ -11,6 +11,10 @@
 #include <stdatomic.h>
 #include <sys/mman.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
 #define RESERVE ((size_t)2 << 30)
 /*
  * For the whole process. Each stack takes two of the 65,530 mappings that Linux allows by default,
@@ -62,6 +66,10 @@ char *ox_map_stack(size_t size) {
 static void unmap(stack **link) {
     stack *entry = *link;
     *link = entry->next;
+#ifdef __SANITIZE_ADDRESS__
+    /* Frames that never returned have left their marks. */
+    __asan_unpoison_memory_region(entry->bottom, entry->mapping + entry->mapped - entry->bottom);
+#endif
     munmap(entry->mapping, entry->mapped);
     free(entry);
     stack_count--;

@@ -24,7 +24,9 @@ public class Prices {
   /** The cheapest way to reach the bean over HTTP: no REST framework, mapper or login. */
   @WebServlet("/quote")
   public static class OverHttp extends HttpServlet {
-    @Inject Prices prices;
+    private static final long serialVersionUID = 1L;
+
+    @Inject transient Prices prices;
 
     @Override
     protected void doGet(HttpServletRequest request, HttpServletResponse response)

@@ -1,20 +1,11 @@
 package dev.oxphp.it;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.oxphp.it.harness.App;
-import dev.oxphp.it.harness.Fixture;
 import dev.oxphp.it.harness.In;
 import dev.oxphp.it.harness.Load;
-import dev.oxphp.it.harness.Multipart;
 import dev.oxphp.it.harness.PhpTest;
-import dev.oxphp.it.harness.Request;
-import dev.oxphp.it.harness.Response;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.Socket;
-import java.util.List;
+import dev.oxphp.it.traffic.Interleaving;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -26,79 +17,17 @@ class InterleavingIT extends PhpTest {
   private static final int REQUESTS = 10_000;
 
   InterleavingIT() {
-    super(
-        Fixture.folder("interleaved")
-            .set("ENTRY_FILE", "index.php")
-            .set("WORKER_MODE_ENABLED", "true")
-            .set("QUEUE_WAIT_TIMEOUT_MS", "0"));
-    allowInLog("planned", "class Closure", "Maximum execution time");
+    super(Interleaving.FIXTURE);
+    allowInLog(Interleaving.loggedErrors());
   }
 
   @Test
   void noRequestSeesANeighboursState() {
     long[] seeds = new Random(SEED).longs(REQUESTS, 0, Integer.MAX_VALUE).toArray();
 
-    Load.run(32, REQUESTS, n -> request(n, seeds[n]));
+    Load.run(32, REQUESTS, n -> new Interleaving(app).request(n, seeds[n]));
 
-    // The fixture logs each value that is not its request's own, and that fails the test.
     assertThat(Integer.parseInt(app.get("/").ok())).as("most requests at once").isGreaterThan(3);
     assertThat(app.log().lines("Worker mode thread")).isEmpty();
-  }
-
-  private void request(int n, long seed) {
-    String ending = ending(n, seed);
-    String path = "/?n=%d&seed=%d&ending=%s".formatted(n, seed, ending);
-    if (ending.equals("stream")) {
-      hangUpOnAStream(n, path);
-      return;
-    }
-    Request request =
-        app.request(path)
-            .header("Cookie", "c=" + n)
-            .header("X-N", "" + n)
-            .header("X-Request-ID", "r" + n);
-    Response response =
-        (seed % 7 == 0
-                ? request.multipart(
-                    new Multipart().field("p", "" + n).file("f", "f", ("p=" + n).getBytes(UTF_8)))
-                : request.form("p=" + n))
-            .send();
-
-    assertThat(response.status())
-        .as(path)
-        .isEqualTo(
-            switch (ending) {
-              case "throw", "fatal" -> 500;
-              case "timeout" -> 504;
-              default -> 201 + n % 3;
-            });
-    assertThat(response.text()).isEqualTo("<" + n + ">[" + n + "]");
-    assertThat(response.headers().allValues("X-N")).containsExactly("" + n);
-    assertThat(response.cookies()).isEqualTo("PHPSESSID=s" + n);
-  }
-
-  /** Fatal errors are far apart, since three in a row would replace the worker. */
-  private static String ending(int n, long seed) {
-    if (n % 100 == 50) {
-      return "fatal";
-    }
-    return n % 200 == 0
-        ? "timeout"
-        : List.of("throw", "exit", "stream", "return").get((int) Math.min(3, seed % 20));
-  }
-
-  private void hangUpOnAStream(int n, String path) {
-    String body = "p=" + n;
-    String headers =
-        "Cookie: c=%d\r\nX-N: %1$d\r\nX-Request-ID: r%1$d\r\nContent-Length: %d\r\n"
-                .formatted(n, body.length())
-            + "Content-Type: application/x-www-form-urlencoded\r\n\r\n";
-    try {
-      Socket client = app.connect(app.head("POST", path, "") + headers + body);
-      assertThat(App.readUntil(client, ">")).endsWith("<" + n + ">");
-      App.hangUp(client);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -39,7 +39,8 @@ class SessionBudgetTest {
   }
 
   private Session sessionOf(int bytes) {
-    Session session = sessions.createSession(new HttpServerExchange(null), new SessionCookieConfig());
+    Session session =
+        sessions.createSession(new HttpServerExchange(null), new SessionCookieConfig());
     session.setAttribute("data", "a".repeat(bytes));
     return session;
   }

@@ -97,6 +97,11 @@ public abstract class PhpTest {
     return of.log().await(text);
   }
 
+  /** Does now what happens after each test: fails for an error or a server that has died. */
+  protected final void checkTheLog() {
+    deployments.checkServers(allowed);
+  }
+
   private String nextName() {
     return getClass().getSimpleName().toLowerCase(Locale.ROOT) + ++count;
   }

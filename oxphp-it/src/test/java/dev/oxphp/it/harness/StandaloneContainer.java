@@ -39,6 +39,9 @@ public final class StandaloneContainer extends ForkingContainer {
     }
     Map<String, String> environment = command.environment();
     environment.put("LISTEN_ADDR", "127.0.0.1:" + port);
+    if (System.getProperty("it.preload") != null) {
+      environment.put("LD_PRELOAD", System.getProperty("it.preload"));
+    }
     // The two defaults that a WAR has and the jar has not.
     environment.put("DOCUMENT_ROOT", "public");
     if (Files.exists(php.resolve("php.ini"))) {

@@ -175,7 +175,9 @@ final class NamedBean {
     }
 
     private <T> T instanceOf(Bean<T> scoped) {
-      return manager.getContext(scoped.getScope()).get(scoped, manager.createCreationalContext(scoped));
+      return manager
+          .getContext(scoped.getScope())
+          .get(scoped, manager.createCreationalContext(scoped));
     }
 
     private Optional<List<String>> rolesIn(Class<?> type) {

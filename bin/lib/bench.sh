@@ -1,0 +1,83 @@
+# shellcheck shell=bash
+# What the benchmarks share. Needs common.sh and product.sh.
+
+export LC_ALL=C.UTF-8
+WORKLOADS=$ROOT/bin/workloads
+ROUNDS=${BENCH_ROUNDS:-5}
+servers=()
+
+require_numbers() {
+  local number
+  for number; do
+    [[ $number =~ ^[1-9][0-9]*$ ]] || die "the BENCH_ settings take whole numbers from 1, not $number"
+  done
+}
+
+# Makes $work, which goes with the servers when the script ends.
+begin_work() {
+  work=$(mktemp -d)
+  trap 'stop_servers; rm -rf "$work"' EXIT
+}
+
+# Usage: start_server NAME COMMAND...
+# Runs the command in the background with $work/NAME.log as its output, and sets $server to its id.
+start_server() {
+  "${@:2}" >"$work/$1.log" 2>&1 &
+  server=$!
+  servers+=("$server")
+}
+
+# Usage: await_server NAME COMMAND...
+# Tries the command until it succeeds, for as long as the server that was started last lives.
+await_server() {
+  until "${@:2}"; do
+    kill -0 "$server" 2>/dev/null || fail "$1" "did not start"
+    sleep 0.2
+  done
+}
+
+answers() { curl -fs --noproxy '*' -o /dev/null "$1"; }
+
+stop_servers() {
+  kill "${servers[@]}" 2>/dev/null || true
+  wait || true
+  servers=()
+}
+
+fail() {
+  tail -n 20 "$work/$1.log" >&2
+  die "$1 $2"
+}
+
+# Usage: summarize FORMAT. Prints the median of its input's lines, then "least-greatest".
+summarize() {
+  sort -g | awk -v format="$1" '{ v[NR] = $1 } END {
+    median = (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2
+    printf format " " format "-" format "\n", median, v[1], v[NR]
+  }'
+}
+
+median() { summarize "$1" | cut -d' ' -f1; }
+
+# Usage: compile FOLDER CLASS_PATH SOURCE...
+compile() {
+  "${JAVA}c" -proc:none -Xlint:all,-classfile,-path -Werror -d "$1" -cp "$2" "${@:3}"
+}
+
+# Usage: serve_in_wildfly PORT NAME FOLDER JAVA_SOURCE...
+# Serves the ready WAR at /NAME, with FOLDER's WEB-INF and the compiled sources added. Needs
+# wildfly.sh.
+serve_in_wildfly() {
+  local apis war=$work/$2.war
+  apis=$(find "$JBOSS_HOME/modules/system/layers/base/jakarta" -name '*.jar' -printf '%p:')
+  compile "$3/WEB-INF/classes" "$apis$ROOT/oxphp-servlet/target/classes" "${@:4}"
+  cp "$ROOT/oxphp-war/target/oxphp.war" "$war"
+  "${JAVA%java}jar" -uf "$war" -C "$3" WEB-INF
+  exec "$ROOT/bin/serve-wildfly" "$work/wildfly-$1" "$war" /dev/null \
+    -Djboss.http.port="$1" -Djboss.https.port=0 -Djboss.management.http.port=0
+}
+
+describe_machine() {
+  echo "OxPHP on PHP $("$("$ROOT/bin/build-php")" --version), $("$JAVA" --version | sed -n 1p)"
+  echo "$(nproc) cores of$(sed -n '/^model name/{s/.*://p;q}' /proc/cpuinfo), shared with the client"
+}

@@ -1,0 +1,86 @@
+/*
+ * The frames between PHP and the host. Any bytes decode as a request whose texts lie inside its
+ * frame, and any sequence of events stays inside the buffer and reaches the host whole.
+ */
+#include "host/frames.h"
+#include "host/coroutine.h"
+#include "request/request.h"
+
+__thread ox_worker *ox;
+
+static char events[OX_EVENT_CAPACITY];
+static char filler[3 * OX_MAX_PAYLOAD];
+static size_t body_bytes_received;
+
+static void require(bool holds) {
+    if (!holds) {
+        abort();
+    }
+}
+
+char *ox_event_buffer(void) {
+    return events;
+}
+
+/* Plays the host: walks the events as Coroutine.java does. */
+ox_reader ox_switch_to_host(size_t event_bytes) {
+    require(event_bytes <= sizeof(events));
+    ox_reader reader = {events, events + event_bytes};
+    uint32_t kind = OX_READY;
+    while (reader.at < reader.end) {
+        kind = ox_read_u32(&reader);
+        uint32_t length = ox_read_u32(&reader);
+        require(length <= (size_t)(reader.end - reader.at));
+        body_bytes_received += kind == OX_BODY ? length : 0;
+        reader.at += length;
+    }
+    require(kind >= OX_NEXT);
+    return reader;
+}
+
+static void decode_request(ox_reader frame) {
+    ox_worker worker = {.current = &worker.boot};
+    ox = &worker;
+    ox_request *request = ox->current;
+    ox_read_request(request, frame);
+    ox_text texts[] = {request->id,     request->method,       request->query,   request->path,
+                       request->script, request->content_type, request->cookies, request->authorization};
+    for (size_t i = 0; i < OX_COUNT(texts); i++) {
+        require(texts[i].data[texts[i].length] == '\0');
+    }
+    const char *value = ox_request_variable(ZEND_STRL("A"));
+    require(!value || strlen(value) < (size_t)(frame.end - frame.at));
+    ox_free_request(request);
+    ox = NULL;
+}
+
+/* Each four bytes choose an event and its size. */
+static void encode_events(ox_reader script) {
+    size_t body_bytes_sent = body_bytes_received = 0;
+    for (int step = 0; step < 8 && script.at < script.end; step++) {
+        uint32_t choice = ox_read_u32(&script);
+        size_t size = (choice >> 8) % sizeof(filler) >> (choice >> 2 & 15);
+        if (choice & 1) {
+            ox_note_bytes(OX_BODY, filler, size);
+            body_bytes_sent += size;
+        } else if (choice & 2) {
+            ox_note_bytes(OX_PARCEL, filler, size);
+        } else {
+            ox_note(OX_LOG);
+            ox_write_u32(0);
+            ox_write_text(filler, size);
+        }
+    }
+    ox_question(OX_NEXT, false);
+    ox_exchange();
+    require(body_bytes_received == body_bytes_sent);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (size > 0) {
+        ox_reader input = {(char *)data, (const char *)data + size};
+        decode_request(input);
+        encode_events(input);
+    }
+    return 0;
+}
