@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # What the benchmarks share. Needs common.sh and product.sh.
+# shellcheck disable=SC2034 # The benchmarks read these variables.
 
 export LC_ALL=C.UTF-8
 WORKLOADS=$ROOT/bin/workloads
