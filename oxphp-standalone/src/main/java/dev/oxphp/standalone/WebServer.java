@@ -16,6 +16,7 @@ import io.undertow.servlet.api.DeploymentManager;
 import io.undertow.servlet.api.ServletInfo;
 import io.undertow.servlet.api.ServletSessionConfig;
 import io.undertow.servlet.core.InMemorySessionManagerFactory;
+import io.undertow.util.SameThreadExecutor;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.Shutdown;
 import jakarta.inject.Singleton;
@@ -54,6 +55,8 @@ final class WebServer {
         Servlets.servlet(PhpServlet.class)
             .addMapping("/*")
             .setAsyncSupported(true)
+            // With no filter before it, the servlet never waits, so it can stay on the I/O thread.
+            .setExecutor(SameThreadExecutor.INSTANCE)
             .setLoadOnStartup(1);
     ServletInfo monitoring =
         Servlets.servlet(MonitoringServlet.class)

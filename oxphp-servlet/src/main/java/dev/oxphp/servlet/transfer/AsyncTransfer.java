@@ -5,6 +5,7 @@ import dev.oxphp.engine.exchange.PhpResponse;
 import dev.oxphp.engine.exchange.Responder;
 import dev.oxphp.engine.exchange.ResponseBody;
 import dev.oxphp.engine.log.Log;
+import dev.oxphp.servlet.http.ResponseHead;
 import dev.oxphp.servlet.transfer.ReadyWriter.Progress;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.DispatcherType;
@@ -115,11 +116,33 @@ final class AsyncTransfer implements Responder, Loan.Lender, WriteListener {
     }
     // Undertow calls a new listener on its own threads. Tomcat would call it on this one, the PHP
     // worker's, and go on there with the connection's next request.
-    if (reply.isUndertows()) {
-      listen();
-    } else {
+    if (!reply.isUndertows()) {
       runOn(sendingThread, this::listen);
+    } else if (answer.body().length() > 0) {
+      runOn(sendingThread, () -> sendWhole(answer));
+    } else {
+      listen();
     }
+  }
+
+  /** On Undertow's I/O thread. Undertow reuses no request object, so this needs no monitor. */
+  private void sendWhole(PhpResponse answer) {
+    ResponseHead head = reply.headOf(answer);
+    if (ended || !head.hasBody() || !UndertowSender.maySend(reply.response(), async)) {
+      listen();
+      return;
+    }
+    try {
+      reply.begin(head);
+      UndertowSender.send(reply.response(), answer.body(), this::onSent, this::onUnsent);
+    } catch (IOException | RuntimeException e) {
+      onUnsent(e);
+    }
+  }
+
+  private void onUnsent(Throwable error) {
+    reply.dropStalledClient();
+    onError(error);
   }
 
   @Override
@@ -192,10 +215,16 @@ final class AsyncTransfer implements Responder, Loan.Lender, WriteListener {
     }
     if (progress == Progress.WAITS_FOR_PHP) {
       body.whenReady(() -> runOn(sendingThread, this::resume));
-    } else if (progress == Progress.SENT && refused) {
+    } else if (progress == Progress.SENT) {
+      onSent();
+    }
+  }
+
+  private void onSent() {
+    if (refused || (reply.isUndertows() && UndertowResponse.hasUnreadRequest(reply.response()))) {
       // On completion Undertow reads the rest of the body, which it can't do on its I/O thread.
       runOn(async::start, this::complete);
-    } else if (progress == Progress.SENT) {
+    } else {
       complete();
     }
   }

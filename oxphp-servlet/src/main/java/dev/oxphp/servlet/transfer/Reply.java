@@ -22,6 +22,11 @@ record Reply(
     return response.getClass().getName().equals("io.undertow.servlet.spec.HttpServletResponseImpl");
   }
 
+  /** The standalone server calls the servlet on its I/O threads. */
+  boolean mayBlock() {
+    return !isUndertows() || !UndertowResponse.isOnIoThread(response);
+  }
+
   /** Undertow would wait for ever for a client that doesn't read. The others have a timeout. */
   void dropStalledClient() {
     if (isUndertows()) {

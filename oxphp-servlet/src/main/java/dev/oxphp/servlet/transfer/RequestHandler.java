@@ -123,8 +123,8 @@ public final class RequestHandler {
 
   private void send(HttpServletRequest request, Reply reply, PhpResponse response)
       throws IOException {
-    AsyncTransfer transfer =
-        response.body().length() > SMALL_BYTES ? startAsync(request, reply) : null;
+    boolean atOnce = response.body().length() <= SMALL_BYTES && reply.mayBlock();
+    AsyncTransfer transfer = atOnce ? null : startAsync(request, reply);
     if (transfer != null) {
       transfer.respond(response);
     } else {

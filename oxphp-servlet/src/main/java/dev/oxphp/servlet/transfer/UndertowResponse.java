@@ -51,7 +51,15 @@ final class UndertowResponse {
     return exchange(response).getIoThread();
   }
 
-  private static HttpServerExchange exchange(HttpServletResponse response) {
+  static boolean isOnIoThread(HttpServletResponse response) {
+    return exchange(response).isInIoThread();
+  }
+
+  static boolean hasUnreadRequest(HttpServletResponse response) {
+    return !exchange(response).isRequestComplete();
+  }
+
+  static HttpServerExchange exchange(HttpServletResponse response) {
     return ((HttpServletResponseImpl) response).getExchange();
   }
 }
