@@ -46,6 +46,7 @@ static PHP_MINIT_FUNCTION(oxphp) {
     ox_check_ini_syntax();
     warn_of_unsafe_extensions();
     ox_contain_extensions();
+    ox_refuse_mapped_files();
     ox_opcache_startup();
     ox_errors_startup();
     ox_memory_startup();
@@ -55,7 +56,7 @@ static PHP_MINIT_FUNCTION(oxphp) {
     ox_waits_startup();
     ox_clients_startup();
     ox_environment_hooks();
-    ox_filesystem_hooks();
+    ox_directory_hooks();
     ox_session_startup();
     ox_jakarta_startup(register_class_OxPHP_Jakarta_Bean(),
                        register_class_OxPHP_Jakarta_JavaException(spl_ce_RuntimeException));

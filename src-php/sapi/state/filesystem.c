@@ -1,12 +1,10 @@
-/* The working directory, the umask, the stat cache, and the directory that readdir() defaults to.
- */
+/* The working directory, the umask and the stat cache. */
 #include "state/filesystem.h"
 #include "state/state.h"
 #include "symbols.h"
 
 #include "ext/standard/basic_functions.h"
 #include "ext/standard/php_filestat.h"
-#include "zend_exceptions.h"
 
 #include <sys/stat.h>
 
@@ -16,25 +14,7 @@ typedef struct {
     mode_t umask;
 } filesystem;
 
-static zif_handler php_opendir, php_dir;
-static __thread bool opened_directory;
-
-static ZEND_NAMED_FUNCTION(watch_opendir) {
-    opened_directory = true;
-    php_opendir(INTERNAL_FUNCTION_PARAM_PASSTHRU);
-}
-
-static ZEND_NAMED_FUNCTION(watch_dir) {
-    opened_directory = true;
-    php_dir(INTERNAL_FUNCTION_PARAM_PASSTHRU);
-}
-
-void ox_filesystem_hooks(void) {
-    php_opendir = ox_replace_function(CG(function_table), "opendir", watch_opendir);
-    php_dir = ox_replace_function(CG(function_table), "dir", watch_dir);
-}
-
-static void call_with_path(const char *function, zend_string *path) {
+void ox_call_with_path(const char *function, zend_string *path) {
     char *base_directories = PG(open_basedir);
     PG(open_basedir) = NULL;
     zval argument;
@@ -58,7 +38,7 @@ OX_STEP(suspend) {
     state->directory = working_directory_unless(home);
     if (state->directory && home) {
         /* Through chdir() itself, which OPcache watches to resolve relative includes. */
-        call_with_path("chdir", home);
+        ox_call_with_path("chdir", home);
     }
     /* umask() notes here the mask that it found first. */
     state->has_umask = own != boot && BG(umask) != -1;
@@ -72,7 +52,7 @@ OX_STEP(suspend) {
 OX_STEP(resume) {
     filesystem *state = own;
     if (state->directory) {
-        call_with_path("chdir", state->directory);
+        ox_call_with_path("chdir", state->directory);
         zend_string_release(state->directory);
         state->directory = NULL;
     }
@@ -83,18 +63,6 @@ OX_STEP(resume) {
 
 OX_STEP(end) {
     filesystem *state = own;
-    zend_string *home = ((const filesystem *)boot)->directory;
-    if (opened_directory && home && php_opendir) {
-        /* The default is private to its extension; closing a directory that is it clears it. */
-        call_with_path("opendir", home);
-        zval nothing;
-        ZVAL_NULL(&nothing);
-        ox_call_function("closedir", &nothing);
-        if (EG(exception)) {
-            zend_clear_exception();
-        }
-        opened_directory = false;
-    }
     suspend(own, boot, globals);
     if (state->directory) {
         zend_string_release(state->directory);

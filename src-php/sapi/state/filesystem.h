@@ -1,3 +1,8 @@
 #pragma once
 
-void ox_filesystem_hooks(void);
+#include "oxphp.h"
+
+void ox_directory_hooks(void);
+
+/* As ox_call_function(), and whatever open_basedir says. */
+void ox_call_with_path(const char *function, zend_string *path);

@@ -25,6 +25,7 @@ static const ox_piece *const all_pieces[] = {
     &ox_standard,
     &ox_ticks,
     &ox_filesystem,
+    &ox_directory,
     &ox_sapi_state,
     &ox_output,
     &ox_shutdown_functions,

@@ -35,9 +35,10 @@ typedef struct {
     } while (0)
 
 extern const ox_piece ox_turns, ox_last_error, ox_handlers, ox_shutdown_functions,
-    ox_environment_changes, ox_standard, ox_filesystem, ox_random, ox_date, ox_libxml, ox_mbstring,
-    ox_mbregex, ox_mysqli, ox_intl, ox_sapi_state, ox_output, ox_ini, ox_filter, ox_superglobals,
-    ox_zlib, ox_headers, ox_session, ox_ticks, ox_assertions, ox_early_leftovers, ox_late_leftovers;
+    ox_environment_changes, ox_standard, ox_filesystem, ox_directory, ox_random, ox_date, ox_libxml,
+    ox_mbstring, ox_mbregex, ox_mysqli, ox_intl, ox_sapi_state, ox_output, ox_ini, ox_filter,
+    ox_superglobals, ox_zlib, ox_headers, ox_session, ox_ticks, ox_assertions, ox_early_leftovers,
+    ox_late_leftovers;
 
 /* False, with the reason logged, if an extension isn't laid out as its piece expects. */
 bool ox_state_startup(void);

@@ -21,6 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What PHP would do to its whole process costs one worker at most. */
+@In.Standalone
 class ContainmentIT extends PhpTest {
   private static final Fixture TWO = Fixture.snippets(Mode.WORKER).set("PHP_WORKERS", "2");
 
@@ -56,6 +57,27 @@ class ContainmentIT extends PhpTest {
     assertThat(own.run("echo 'next';")).isEqualTo("next");
     latch.open();
     assertThat(other.join().ok()).isEqualTo("alive");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "readfile($file);",
+        "fpassthru(fopen($file, 'r'));",
+        "stream_copy_to_stream(fopen($file, 'r'), fopen('php://output', 'w'));"
+      })
+  void aFileThatIsTruncatedWhileItIsSentEndsEarly(String send) {
+    String code =
+        """
+        $file = tempnam(sys_get_temp_dir(), 'cache');
+        file_put_contents($file, str_repeat('x', 1 << 20));
+        ob_start(function ($text) use ($file) { file_put_contents($file, ''); return $text; }, 1);
+        %s
+        ob_end_flush();
+        unlink($file);""";
+
+    // A mapped file would be written in one piece.
+    assertThat(app.run(code.formatted(send)).length()).isBetween(1, 16 << 10);
   }
 
   @Test
@@ -140,7 +162,6 @@ class ContainmentIT extends PhpTest {
   }
 
   @Test
-  @In.Standalone
   void aFullOpcacheRestartsWithoutAWrongAnswer() {
     App own =
         deploy(

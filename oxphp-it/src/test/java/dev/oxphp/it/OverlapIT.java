@@ -59,6 +59,21 @@ class OverlapIT extends PhpTest {
   }
 
   @Test
+  void readdirWithNoHandleReadsItsOwnRequestsDirectory() {
+    Latch first = new Latch();
+    Latch second = new Latch();
+    String list = "while (($n = readdir()) !== false) if ($n === 'null') echo $n; closedir();";
+    var devices = app.hold(first, "opendir('/dev');" + first.suspending() + list);
+    var root = app.hold(second, "dir('/');" + second.suspending() + list);
+
+    assertThat(app.run("try { readdir(); } catch (TypeError) { echo 'none'; }")).isEqualTo("none");
+    first.open();
+    assertThat(devices.join().ok()).isEqualTo("null");
+    second.open();
+    assertThat(root.join().ok()).isEmpty();
+  }
+
+  @Test
   void aCallbackThatSuspendsKeepsItsOwnComparisonHandlerAndGarbage() {
     String code =
         """
