@@ -12,8 +12,9 @@ use Illuminate\Foundation\Bootstrap\SetRequestForConsole;
 use Illuminate\Http\Request;
 use Illuminate\Routing\RouteCollection;
 use Illuminate\Support\Carbon;
+use Illuminate\Support\Facades\Facade;
 use Illuminate\Support\Once;
-use Illuminate\Support\Str;
+use Illuminate\Support\Pluralizer;
 use OxPHP\Runtime\Internal\KernelLoop;
 
 /**
@@ -38,14 +39,12 @@ final class Runner
         $connections = new Connections($this->app);
         $this->boot();
         $connections->takeBack();
-        $booted = new Snapshot($this->app);
         $dateLocale = Carbon::getLocale();
+        $booted = new Snapshot($this->app);
 
         $reset = static function () use ($connections, $booted, $dateLocale): void {
             $connections->takeBack();
             $booted->restore();
-            // These caches grow with every new text, which may be a client's.
-            Str::flushCache();
             // What once() remembers, from Laravel 11 on.
             if (class_exists(Once::class, false)) {
                 Once::flush();
@@ -73,6 +72,12 @@ final class Runner
         foreach ($routes instanceof RouteCollection ? $routes : [] as $route) {
             $route->compiled ??= $route->toSymfonyRoute()->compile();
         }
+        // And so would the inflector its rules.
+        Pluralizer::plural('rule');
+
+        // A scoped service is one request's, even if a provider has used it.
+        $this->app->forgetScopedInstances();
+        Facade::clearResolvedInstances();
     }
 
     private function handle(): void

@@ -7,16 +7,8 @@ namespace OxPHP\Runtime\Laravel;
 use ArrayObject;
 use Closure;
 use DateTimeInterface;
-use Illuminate\Database\Eloquent\Model;
-use Illuminate\Database\Eloquent\Relations\Relation;
 use Illuminate\Foundation\Application;
-use Illuminate\Http\Resources\Json\JsonResource;
-use Illuminate\Pagination\AbstractPaginator;
-use Illuminate\Queue\Queue;
-use Illuminate\Support\Facades\Facade;
-use Illuminate\Support\Number;
-use Illuminate\View\Component;
-use ReflectionClass;
+use Monolog\Logger;
 use ReflectionProperty;
 
 /**
@@ -31,39 +23,18 @@ use ReflectionProperty;
  */
 final class Snapshot
 {
-    /**
-     * The classes with static state that requests change. A model that boots in a request adds
-     * listeners, which the reset takes away, so it must count as not booted again too.
-     */
-    private const WITH_STATICS = [
-        AbstractPaginator::class,
-        Component::class,
-        Facade::class,
-        JsonResource::class,
-        Model::class,
-        Number::class,
-        Queue::class,
-        Relation::class,
-    ];
-
     /** @var array<int, array{object, array<string, mixed>}> By object id. */
     private array $objects = [];
 
-    /** @var list<array{ReflectionProperty, mixed}> */
-    private array $statics = [];
+    private readonly Statics $statics;
 
     /** @var array<class-string, Closure> */
     private array $writers = [];
 
     public function __construct(Application $app)
     {
-        $this->record($app);
-        foreach (array_filter(self::WITH_STATICS, class_exists(...)) as $class) {
-            foreach ((new ReflectionClass($class))->getProperties(ReflectionProperty::IS_STATIC) as $property) {
-                $this->statics[] = [$property, $property->getValue()];
-                $this->record($property->getValue());
-            }
-        }
+        $this->statics = new Statics();
+        $this->record([$app, $this->statics->values()]);
     }
 
     public function restore(): void
@@ -74,9 +45,7 @@ final class Snapshot
                 $this->restoreObject($object, $saved);
             }
         }
-        foreach ($this->statics as [$property, $saved]) {
-            $property->setValue(null, $saved);
-        }
+        $this->statics->restore();
     }
 
     private function record(mixed $value): void
@@ -102,7 +71,8 @@ final class Snapshot
             }
         }
 
-        return false;
+        // A log channel is only a list of handlers and processors.
+        return $object instanceof Logger;
     }
 
     /** @param array<string, mixed> $saved */

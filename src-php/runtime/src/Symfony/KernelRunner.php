@@ -25,6 +25,8 @@ final class KernelRunner implements RunnerInterface
 {
     private readonly ?KernelInterface $kernel;
 
+    private ?TwigGlobals $twigGlobals = null;
+
     /** @var list<string> The trusted proxies, if they include whoever is connected. */
     private array $proxies = [];
 
@@ -40,6 +42,7 @@ final class KernelRunner implements RunnerInterface
             $this->kernel->boot();
             $this->createSessionHandler($this->kernel->getContainer());
             $this->readProxies($this->kernel->getContainer());
+            $this->twigGlobals = TwigGlobals::of($this->kernel->getContainer());
         }
         (new KernelLoop($this->handle(...), $this->resetServices(...), ErrorHandler::handleFatalError(...)))->run();
         $this->kernel?->shutdown();
@@ -74,6 +77,12 @@ final class KernelRunner implements RunnerInterface
 
     private function handle(): void
     {
+        // Again, since a destructor can use the services after the last request's reset.
+        $container = $this->kernel?->getContainer();
+        if ($container?->has('services_resetter')) {
+            $container->get('services_resetter')->reset();
+        }
+        $this->twigGlobals?->restore();
         if ($this->proxies) {
             Request::setTrustedProxies($this->proxies, Request::getTrustedHeaderSet());
         }

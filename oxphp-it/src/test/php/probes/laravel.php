@@ -4,12 +4,18 @@
 
 use App\User;
 use Carbon\{CarbonImmutable, CarbonInterval};
+use Illuminate\Auth\Notifications\ResetPassword;
+use Illuminate\Console\Application as Console;
+use Illuminate\Http\Request;
 use Illuminate\Support\Carbon;
-use Illuminate\Support\Facades\{Auth, Cookie, DB, Event, Log, Route, URL, View};
+use Illuminate\Support\Facades\{Artisan, Auth, Cookie, DB, Event, Log, Route, URL, View};
 use OxPHP\Server\Worker;
 
 // Resolved at boot, as a provider might, so that the reset can't just forget them.
 array_map(app(...), ['auth', 'cookie', 'db.connection', 'log', 'session.store', 'translator', 'url', 'view']);
+app()->scoped('basket', static fn () => new ArrayObject());
+app('basket');
+Log::getLogger();
 
 $dirty = static function (): array {
     $name = Auth::user()->name;
@@ -24,6 +30,12 @@ $dirty = static function (): array {
     Cookie::queue('tenant', $name);
     User::addGlobalScope(static fn ($query) => $query->where('name', $name));
     User::unguard();
+    app('basket')[] = $name;
+    Log::getLogger()->pushProcessor(static fn ($record) => $record);
+    ResetPassword::createUrlUsing(static fn () => $name);
+    Request::macro('tenant', static fn () => $name);
+    Carbon::setTestNow('2000-01-01');
+    Console::starting(static fn () => null);
     date_default_timezone_set('Asia/Tokyo');
     setlocale(LC_ALL, 'C.UTF-8');
 
@@ -39,6 +51,10 @@ $state = static fn (): array => [
     'log' => Log::sharedContext(),
     'listeners' => Event::dispatch('probe'),
     'cookies' => Cookie::getQueuedCookies(),
+    'basket' => count(app('basket')),
+    'processors' => count(Log::getLogger()->getProcessors()),
+    'statics' => [isset(ResetPassword::$createUrlCallback), Request::hasMacro('tenant'), Carbon::hasTestNow()],
+    'console' => count((new ReflectionProperty(Console::class, 'bootstrappers'))->getValue()),
     'unguarded' => User::isUnguarded(),
     'dates' => [Carbon::getLocale(), CarbonImmutable::getLocale(), CarbonInterval::getLocale()],
     'timezone' => date_default_timezone_get(),
@@ -56,6 +72,7 @@ Route::get('/probe/{what}', static function (string $what) use ($dirty, $state):
         'sleep' => [$inside++, usleep(30000), oxphp_usleep(30000), 'inside' => $inside--],
         'dirty' => $dirty(),
         'state' => $state(),
+        'artisan' => [Artisan::call('config:cache'), Artisan::call('config:clear')],
         'begin' => [
             DB::statement('CREATE TEMPORARY TABLE only_on_this_connection (a)'),
             DB::beginTransaction(),

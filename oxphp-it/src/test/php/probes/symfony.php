@@ -12,6 +12,7 @@ use Symfony\Component\HttpFoundation\Response;
 use Symfony\Component\HttpKernel\Event\TerminateEvent;
 use Symfony\Component\Routing\Attribute\Route;
 use Symfony\Contracts\Service\ResetInterface;
+use Twig\Environment;
 
 final class ProbeController extends AbstractController implements ResetInterface
 {
@@ -19,7 +20,7 @@ final class ProbeController extends AbstractController implements ResetInterface
     private ?string $remembered = null;
 
     #[Route('/probe/{what}')]
-    public function probe(string $what, Request $request): Response
+    public function probe(string $what, Request $request, Environment $twig): Response
     {
         $user = $this->getUser()?->getUserIdentifier();
 
@@ -30,6 +31,8 @@ final class ProbeController extends AbstractController implements ResetInterface
             'sleep' => [self::$inside++, usleep(30000), oxphp_usleep(30000), 'inside' => self::$inside--],
             'dirty' => [
                 $this->remembered = $user,
+                // This one runs after the adapter's own.
+                register_shutdown_function(fn () => register_shutdown_function(fn () => $this->remembered = $user)),
                 date_default_timezone_set('Asia/Tokyo'),
                 setlocale(LC_ALL, 'C.UTF-8'),
             ],
@@ -39,6 +42,10 @@ final class ProbeController extends AbstractController implements ResetInterface
                 'locale' => setlocale(LC_ALL, '0'),
                 'dotenv' => $_SERVER['APP_ENV'],
                 'worker_mode' => $this->getParameter('kernel.runtime_mode.worker'),
+            ],
+            'global' => [
+                $request->query->has('set') && $twig->addGlobal('who', $request->query->get('set')),
+                'who' => $twig->createTemplate('{{ who ?? "nobody" }}')->render(),
             ],
             'session' => ['file' => is_file(dirname(__DIR__, 2) . '/var/sessions/sess_' . session_id())],
             'client' => ['address' => $request->getClientIp()],

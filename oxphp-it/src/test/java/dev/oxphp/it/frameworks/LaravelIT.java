@@ -34,6 +34,15 @@ class LaravelIT extends FrameworkTest {
   }
 
   @Test
+  void aSecondApplicationThatArtisanBuildsDoesNotTakeOver() {
+    app.get("/probe/artisan").ok();
+
+    new Visitor(app).logIn("ann", "fr").get("/account").ok();
+
+    assertThat(app.get("/").ok()).contains("Hello, guest!");
+  }
+
+  @Test
   void requestsSeeDotenv() {
     assertThat(app.get("/probe/state").json().getBoolean("dotenv")).isTrue();
   }

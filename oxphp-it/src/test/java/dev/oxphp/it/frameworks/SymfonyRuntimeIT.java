@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.oxphp.it.harness.Fixture;
 import dev.oxphp.it.harness.In;
 import jakarta.json.JsonObject;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The Symfony example, whose public/index.php is the worker script. */
@@ -30,6 +31,16 @@ class SymfonyRuntimeIT extends FrameworkTest {
     Visitor ann = new Visitor(app).logIn("ann", "fr");
 
     assertThat(ann.get("/probe/session").json().getBoolean("file")).isTrue();
+  }
+
+  @Test
+  void aTwigGlobalIsItsRequestsOwn() {
+    // Twig takes new globals only before it has rendered, so this needs a new worker.
+    new Visitor(app).logIn("ann", "fr").get("/probe/exit").ok();
+
+    assertThat(Stream.of("?set=ann", "", "?set=bob", ""))
+        .map(query -> app.get("/probe/global" + query).json().getString("who"))
+        .containsExactly("ann", "nobody", "bob", "nobody");
   }
 
   @Test

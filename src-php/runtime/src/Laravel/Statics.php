@@ -1,0 +1,82 @@
+<?php
+
+declare(strict_types=1);
+
+namespace OxPHP\Runtime\Laravel;
+
+use ReflectionClass;
+use ReflectionProperty;
+
+/**
+ * The static properties of Laravel's and Carbon's classes: as the boot left them, or as they are
+ * declared if the class is loaded later.
+ *
+ * Caches go back too. A model that boots in a request adds listeners, which the reset takes away,
+ * so it must count as not booted again; and any cache may grow with a client's text.
+ *
+ * @internal
+ */
+final class Statics
+{
+    /** @var list<array{ReflectionProperty, mixed}> */
+    private array $saved = [];
+
+    /** @var array<string, true> The classes that were asked for since the last restore. */
+    private array $wanted = [];
+
+    public function __construct()
+    {
+        foreach (array_filter(get_declared_classes(), self::isCovered(...)) as $class) {
+            foreach (self::propertiesOf($class) as $property) {
+                if ($property->isInitialized()) {
+                    $this->saved[] = [$property, $property->getValue()];
+                }
+            }
+        }
+        spl_autoload_register($this->notice(...), prepend: true);
+    }
+
+    /** @return list<mixed> */
+    public function values(): array
+    {
+        return array_column($this->saved, 1);
+    }
+
+    public function restore(): void
+    {
+        foreach ($this->wanted as $class => $_) {
+            foreach (class_exists($class, false) ? self::propertiesOf($class) : [] as $property) {
+                if ($property->hasDefaultValue()) {
+                    $this->saved[] = [$property, $property->getDefaultValue()];
+                }
+            }
+        }
+        $this->wanted = [];
+        foreach ($this->saved as [$property, $value]) {
+            $property->setValue(null, $value);
+        }
+    }
+
+    private function notice(string $class): void
+    {
+        if (self::isCovered($class)) {
+            $this->wanted[$class] = true;
+        }
+    }
+
+    private static function isCovered(string $class): bool
+    {
+        return str_starts_with($class, 'Illuminate\\') || str_starts_with($class, 'Carbon\\');
+    }
+
+    /** @return array<ReflectionProperty> */
+    private static function propertiesOf(string $class): array
+    {
+        $reflection = new ReflectionClass($class);
+
+        return array_filter(
+            $reflection->getProperties(ReflectionProperty::IS_STATIC),
+            static fn (ReflectionProperty $property): bool => $property->class === $reflection->name,
+        );
+    }
+}
