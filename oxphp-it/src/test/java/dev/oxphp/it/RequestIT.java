@@ -3,7 +3,9 @@ package dev.oxphp.it;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.oxphp.it.harness.App;
 import dev.oxphp.it.harness.Fixture;
+import dev.oxphp.it.harness.In;
 import dev.oxphp.it.harness.Mode;
 import dev.oxphp.it.harness.Multipart;
 import dev.oxphp.it.harness.PhpTest;
@@ -12,6 +14,8 @@ import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.zip.CRC32;
@@ -148,6 +152,59 @@ class RequestIT extends PhpTest {
       slow.getOutputStream().write(" body".getBytes(ISO_8859_1));
       assertThat(slow.getInputStream()).asString(ISO_8859_1).contains("slow body");
     }
+  }
+
+  @Test
+  void aClientThatExpectsContinueGetsIt() throws IOException {
+    String head = app.head("POST", "/", "readfile('php://input');") + "Content-Length: 4\r\n";
+
+    try (Socket client = app.connect(head + "Expect: 100-continue\r\n\r\n")) {
+      assertThat(App.readUntil(client, "\r\n\r\n")).startsWith("HTTP/1.1 100");
+      client.getOutputStream().write("body".getBytes(ISO_8859_1));
+      assertThat(client.getInputStream()).asString(ISO_8859_1).endsWith("body");
+    }
+  }
+
+  @Test
+  void aConnectionGoesOnAfterABodyThatNobodyRead() throws IOException {
+    String head = app.head("POST", "/.env", "").replace("Connection: close", "Content-Length: 4");
+
+    try (Socket client = app.connect(head + "\r\nbo")) {
+      for (int i = 0; i < 100; i++) {
+        App.readUntil(client, "Not Found\n");
+        client.getOutputStream().write(("dy" + head + "\r\nbo").getBytes(ISO_8859_1));
+      }
+      client
+          .getOutputStream()
+          .write(("dy" + app.head("GET", "/", "echo 'next';") + "\r\n").getBytes(ISO_8859_1));
+      assertThat(client.getInputStream()).asString(ISO_8859_1).endsWith("next");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/.env", "/"})
+  @In.Standalone
+  void clientsThatNeverFinishARefusedBodyHoldNoThread(String path) throws IOException {
+    String request = app.head("POST", path, "") + "Content-Length: 9999999\r\n\r\nx";
+    List<Socket> clients = new ArrayList<>();
+    try {
+      // More than Undertow has threads.
+      for (int i = 0; i < 10 * Runtime.getRuntime().availableProcessors() + 20; i++) {
+        clients.add(app.connect(request));
+        assertThat(App.readUntil(clients.get(i), "\r\n\r\n")).startsWith("HTTP/1.1 4");
+      }
+
+      assertThat(app.get("/health/live").status()).isEqualTo(200);
+      assertThat(app.run("")).isEmpty();
+    } finally {
+      clients.forEach(App::hangUp);
+    }
+  }
+
+  @Test
+  @In.Standalone
+  void aTargetThatIsNoPathGets400() throws IOException {
+    assertThat(statusLine("OPTIONS * HTTP/1.1\r\nHost: a\r\n\r\n")).isEqualTo("HTTP/1.1 400");
   }
 
   private String statusLine(String request) throws IOException {

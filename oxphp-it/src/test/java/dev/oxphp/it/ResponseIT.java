@@ -40,6 +40,38 @@ class ResponseIT extends PhpTest {
     assertThat(response.headers().allValues("X-Request-ID")).containsExactly(id);
   }
 
+  @Test
+  void moreCookiesThanTheContainerTakesGet500() {
+    allowInLog("refused the response's headers", "HeadersTooLargeException", "Error processing");
+
+    assertThat(
+            app.php("for ($i = 0; $i < 900; $i++) setcookie(\"c$i\", 'v'); echo 1;")
+                .send()
+                .status())
+        .isEqualTo(500);
+  }
+
+  @Test
+  void aContentTypeWithAnEmptyCharsetIsSent() {
+    assertThat(app.run("header('Content-Type: text/html;charset='); echo 'page';"))
+        .isEqualTo("page");
+  }
+
+  @Test
+  void pipelinedRequestsAreAnsweredInOrder() {
+    String code = "echo '<', $_GET['n'], '>';";
+    String keptAlive =
+        app.head("GET", "/?n=%d", code).replace("Connection: close\r\n", "") + "\r\n";
+
+    assertThat(
+            app.exchange(
+                keptAlive.formatted(1)
+                    + keptAlive.formatted(2)
+                    + app.head("GET", "/?n=3", code)
+                    + "\r\n"))
+        .containsSubsequence("<1>", "<2>", "<3>");
+  }
+
   static Stream<String> badIds() {
     return Stream.of("", "a b", "<b>", "x".repeat(65));
   }

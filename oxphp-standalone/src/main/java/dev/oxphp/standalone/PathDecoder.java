@@ -24,6 +24,10 @@ final class PathDecoder implements HttpHandler {
         exchange.isHostIncludedInRequestURI()
             ? exchange.getRequestPath()
             : exchange.getRequestURI();
+    if (!raw.isEmpty() && !raw.startsWith("/")) {
+      exchange.setStatusCode(400);
+      return;
+    }
     String path = WireText.asUtf8(WireText.percentDecode(WireText.ofUndeclared(raw)));
     exchange.setRelativePath(path.contains("//") ? SLASHES.matcher(path).replaceAll("/") : path);
     next.handleRequest(exchange);

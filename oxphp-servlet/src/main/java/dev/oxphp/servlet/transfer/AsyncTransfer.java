@@ -9,7 +9,6 @@ import dev.oxphp.servlet.http.ResponseHead;
 import dev.oxphp.servlet.transfer.ReadyWriter.Progress;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.DispatcherType;
-import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
@@ -40,6 +39,7 @@ final class AsyncTransfer implements Responder, Loan.Lender, WriteListener {
 
   private volatile boolean ended;
   private volatile boolean refused;
+  private volatile @Nullable Receiver receiver;
   private volatile @Nullable ReadyWriter writer;
   private volatile @Nullable Loan loan;
   private @Nullable Upload upload;
@@ -77,14 +77,19 @@ final class AsyncTransfer implements Responder, Loan.Lender, WriteListener {
       if (input == null || upload.readArrived()) {
         engine.accept(upload.finish(), this);
       } else {
-        input.setReadListener(new Receiver(input, upload, engine));
+        receiver = new Receiver(input, upload, this, request -> engine.accept(request, this));
+        input.setReadListener(receiver);
       }
     } catch (Refusal refusal) {
       refuse(refusal);
     }
   }
 
-  private void refuse(Refusal refusal) {
+  boolean wantsBody() {
+    return !ended && !refused;
+  }
+
+  void refuse(Refusal refusal) {
     if (!refused) {
       refused = true;
       respond(refusal.response());
@@ -133,8 +138,11 @@ final class AsyncTransfer implements Responder, Loan.Lender, WriteListener {
       return;
     }
     try {
-      reply.begin(head);
-      UndertowSender.send(reply.response(), answer.body(), this::onSent, this::onUnsent);
+      if (reply.begin(head)) {
+        UndertowSender.send(reply.response(), answer.body(), this::onSent, this::onUnsent);
+      } else {
+        onSent();
+      }
     } catch (IOException | RuntimeException e) {
       onUnsent(e);
     }
@@ -221,11 +229,20 @@ final class AsyncTransfer implements Responder, Loan.Lender, WriteListener {
   }
 
   private void onSent() {
-    if (refused || (reply.isUndertows() && UndertowResponse.hasUnreadRequest(reply.response()))) {
-      // On completion Undertow reads the rest of the body, which it can't do on its I/O thread.
-      runOn(async::start, this::complete);
+    if (reply.isUndertows() && UndertowResponse.hasUnreadRequest(reply.response())) {
+      runOn(sendingThread, this::linger);
     } else {
       complete();
+    }
+  }
+
+  private void linger() {
+    if (end()) {
+      try {
+        new Lingering(async, reply.response()).start(receiver);
+      } finally {
+        onEnd.run();
+      }
     }
   }
 
@@ -311,50 +328,5 @@ final class AsyncTransfer implements Responder, Loan.Lender, WriteListener {
       sent.body().close();
     }
     return true;
-  }
-
-  private final class Receiver implements ReadListener {
-    private final ServletInputStream input;
-    private final Upload receiving;
-    private final BiConsumer<PhpRequest, Responder> engine;
-    private volatile boolean submitted;
-
-    Receiver(ServletInputStream input, Upload receiving, BiConsumer<PhpRequest, Responder> engine) {
-      this.input = input;
-      this.receiving = receiving;
-      this.engine = engine;
-    }
-
-    @Override
-    public void onDataAvailable() {
-      try {
-        while (!ended && !refused && input.isReady() && receiving.read()) {}
-      } catch (Refusal refusal) {
-        refuse(refusal);
-      }
-    }
-
-    @Override
-    public void onAllDataRead() {
-      if (ended || refused || submitted) {
-        return;
-      }
-      try {
-        PhpRequest request = receiving.finish();
-        submitted = true;
-        engine.accept(request, AsyncTransfer.this);
-      } catch (Refusal refusal) {
-        refuse(refusal);
-      }
-    }
-
-    @Override
-    public void onError(Throwable error) {
-      if (submitted) {
-        AsyncTransfer.this.onError(error);
-      } else {
-        refuse(Refusal.unreadable(error));
-      }
-    }
   }
 }

@@ -87,8 +87,7 @@ final class BlockingTransfer implements Responder, Loan.Lender {
   void send(PhpResponse response) throws IOException {
     try (ResponseBody body = response.body()) {
       ResponseHead head = reply.headOf(response);
-      reply.begin(head);
-      if (head.hasBody()) {
+      if (reply.begin(head)) {
         write(new Pieces(body, head.contentLength()));
       }
     }

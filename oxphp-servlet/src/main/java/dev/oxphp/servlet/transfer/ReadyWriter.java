@@ -39,7 +39,9 @@ final class ReadyWriter {
     if (!begun) {
       begun = true;
       closing = !head.hasBody();
-      reply.begin(head);
+      if (!reply.begin(head)) {
+        closing = true;
+      }
     }
     while (!closing && output.isReady()) {
       if (lastByte != null) {

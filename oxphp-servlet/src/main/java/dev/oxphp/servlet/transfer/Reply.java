@@ -2,6 +2,8 @@ package dev.oxphp.servlet.transfer;
 
 import dev.oxphp.engine.exchange.Header;
 import dev.oxphp.engine.exchange.PhpResponse;
+import dev.oxphp.engine.log.Log;
+import dev.oxphp.servlet.http.RequestIds;
 import dev.oxphp.servlet.http.ResponseHead;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletResponse;
@@ -38,12 +40,31 @@ record Reply(
     return ResponseHead.of(answer, method, requestId);
   }
 
-  /** Sets the status and headers. An included resource has no say in them. */
-  void begin(ResponseHead head) throws IOException {
-    traffic.responded(head.status(), arrivedAtNanos);
-    if (dispatch == DispatcherType.INCLUDE) {
-      return;
+  /**
+   * Sets the status and headers. An included resource has no say in them.
+   *
+   * @return whether the body should follow
+   */
+  boolean begin(ResponseHead head) throws IOException {
+    try {
+      if (dispatch != DispatcherType.INCLUDE) {
+        set(head);
+      }
+    } catch (RuntimeException e) {
+      // Undertow takes no more than 127 headers of one name, for one.
+      Log.error(
+          "The container refused the response's headers", "request_id", requestId, "error", e);
+      response.reset();
+      response.setStatus(500);
+      response.setHeader(RequestIds.HEADER, requestId);
+      traffic.responded(500, arrivedAtNanos);
+      return false;
     }
+    traffic.responded(head.status(), arrivedAtNanos);
+    return head.hasBody();
+  }
+
+  private void set(ResponseHead head) throws IOException {
     // An error page keeps the error's status unless it chooses another.
     if (dispatch != DispatcherType.ERROR || head.status() != 200) {
       response.setStatus(head.status());
@@ -55,13 +76,12 @@ record Reply(
       // PHP's header replaces a filter's, except for the two that are lists by nature.
       boolean list =
           header.name().equalsIgnoreCase("Set-Cookie") || header.name().equalsIgnoreCase("Vary");
-      if (!list && seen.add(header.name())) {
+      if (header.name().equalsIgnoreCase("Content-Type") && isUndertows()) {
+        UndertowResponse.setContentType(response, header.value());
+      } else if (!list && seen.add(header.name())) {
         response.setHeader(header.name(), header.value());
       } else {
         response.addHeader(header.name(), header.value());
-      }
-      if (header.name().equalsIgnoreCase("Content-Type") && isUndertows()) {
-        UndertowResponse.setContentType(response, header.value());
       }
     }
     if (head.contentLength() != ResponseHead.UNDECLARED) {

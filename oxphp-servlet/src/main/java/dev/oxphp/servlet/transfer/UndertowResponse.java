@@ -36,11 +36,14 @@ final class UndertowResponse {
 
   /** Closes the connection if the response is still on its way. Any thread may call this. */
   static void drop(HttpServletResponse response) {
-    HttpServerExchange exchange = exchange(response);
+    if (!exchange(response).isResponseComplete()) {
+      close(response);
+    }
+  }
+
+  static void close(HttpServletResponse response) {
     try {
-      if (!exchange.isResponseComplete()) {
-        exchange.getConnection().close();
-      }
+      exchange(response).getConnection().close();
     } catch (IOException e) {
       Log.debug("A connection did not close cleanly", "error", e);
     }

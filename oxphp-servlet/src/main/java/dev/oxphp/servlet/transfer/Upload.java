@@ -62,7 +62,8 @@ final class Upload implements AutoCloseable {
   boolean readArrived() throws Refusal {
     ServletInputStream stream = Objects.requireNonNull(input);
     try {
-      while (request.body().length() < declaredBytes && stream.available() > 0 && read()) {}
+      // Undertow finds the end of a body only when it is asked for more.
+      while (stream.available() > 0 && request.body().length() < declaredBytes && read()) {}
     } catch (IOException e) {
       throw Refusal.unreadable(e);
     }
