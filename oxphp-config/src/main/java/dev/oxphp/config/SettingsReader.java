@@ -39,10 +39,19 @@ public final class SettingsReader {
     SettingsReader reader = new SettingsReader(config, phpFolder);
     Settings settings =
         reader.settings(
-            Files.exists(phpFolder.resolve("public")) ? "public" : SYSTEM_DOCUMENT_ROOT,
+            defaultRootOfWar(phpFolder),
             Files.exists(phpFolder.resolve("php.ini")) ? "php.ini" : "");
     reader.sources.throwIfMistaken();
     return settings;
+  }
+
+  /** A WAR's document root alone, whatever else is wrong; null if that one is. */
+  public static @Nullable Path documentRootOfWar(Config config, Path phpFolder) {
+    return new SettingsReader(config, phpFolder).documentRoot(defaultRootOfWar(phpFolder));
+  }
+
+  private static String defaultRootOfWar(Path phpFolder) {
+    return Files.exists(phpFolder.resolve("public")) ? "public" : SYSTEM_DOCUMENT_ROOT;
   }
 
   /**
@@ -121,9 +130,12 @@ public final class SettingsReader {
         sources.get("DRAIN_TIMEOUT_SECONDS", 25, seconds(0)));
   }
 
+  private @Nullable Path documentRoot(String fallback) {
+    return sources.optional("DOCUMENT_ROOT", fallback, text -> Parsers.directory(base, text));
+  }
+
   private Application application(String defaultRoot, String defaultIniFile) {
-    Path root =
-        sources.optional("DOCUMENT_ROOT", defaultRoot, text -> Parsers.directory(base, text));
+    Path root = documentRoot(defaultRoot);
     // With no root to start from, a relative entry file can't be called missing.
     Function<String, Path> entryParser =
         text ->

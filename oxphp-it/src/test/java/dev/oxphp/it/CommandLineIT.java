@@ -7,6 +7,8 @@ import dev.oxphp.it.harness.Finished;
 import dev.oxphp.it.harness.In;
 import dev.oxphp.it.harness.PhpTest;
 import dev.oxphp.it.harness.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -63,6 +65,29 @@ class CommandLineIT extends PhpTest {
             "WEB-INF/php/worker.php",
             "WEB-INF/classes/dev/oxphp/libphp/files.zip",
             "WEB-INF/classes/META-INF/licenses/native/README.txt");
+  }
+
+  @Test
+  @In.Standalone
+  void warKnowsTheDocumentRootEvenUnchecked() throws IOException {
+    Workspace.write(
+        project.resolve("microprofile-config.properties"),
+        "document.root=web\nphp.workers=${cores}");
+    Files.createSymbolicLink(
+        Files.createDirectory(project.resolve("web")).resolve("leak"), Path.of("../worker.php"));
+
+    assertThat(Finished.jar(project, "war", ".", "-o", "app.war", "--no-check").err())
+        .contains("Left out web/leak: a link in the document root");
+  }
+
+  @Test
+  @In.Standalone
+  void warNamesAnEntryFileThatItDoesNotPack() {
+    Path outside = Workspace.write(Workspace.folder("outside").resolve("entry.php"), "<?php");
+    settings("entry.file=" + project.resolve("public").relativize(outside));
+
+    assertThat(Finished.jar(project, "war", ".", "-o", "app.war").err())
+        .contains("Not in the WAR", "entry.php");
   }
 
   @Test

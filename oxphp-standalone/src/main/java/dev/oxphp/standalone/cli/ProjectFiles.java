@@ -16,17 +16,18 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses which files of a PHP project go into its WAR, and under which names. */
 final class ProjectFiles extends SimpleFileVisitor<Path> {
   private static final Set<String> VERSION_CONTROL = Set.of(".git", ".hg", ".svn");
 
   private final Path project;
-  private final Path documentRoot;
+  private final @Nullable Path documentRoot;
   private final Consumer<String> leftOut;
   private final Map<String, Path> entries = new TreeMap<>();
 
-  private ProjectFiles(Path project, Path documentRoot, Consumer<String> leftOut) {
+  private ProjectFiles(Path project, @Nullable Path documentRoot, Consumer<String> leftOut) {
     this.project = project;
     this.documentRoot = documentRoot;
     this.leftOut = leftOut;
@@ -35,9 +36,10 @@ final class ProjectFiles extends SimpleFileVisitor<Path> {
   /**
    * Files and folders by their names in the WAR. A WAR has no links, so they are followed.
    *
+   * @param documentRoot null if only the server will know it
    * @param leftOut hears of each file that its owner may miss, with the reason
    */
-  static Map<String, Path> list(Path project, Path documentRoot, Consumer<String> leftOut)
+  static Map<String, Path> list(Path project, @Nullable Path documentRoot, Consumer<String> leftOut)
       throws IOException {
     ProjectFiles files = new ProjectFiles(project, documentRoot, leftOut);
     Files.walkFileTree(project, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, files);
@@ -79,9 +81,16 @@ final class ProjectFiles extends SimpleFileVisitor<Path> {
         || name.matches("[^/]*\\.war")) {
       return false;
     }
-    if (Files.isSymbolicLink(file) && copyWouldPublish(file)) {
-      leaveOut(file, "a link in the document root to something that is never served");
-      return false;
+    if (Files.isSymbolicLink(file)) {
+      if (documentRoot == null) {
+        leaveOut(
+            file, "a link, which a copy might publish; set DOCUMENT_ROOT in " + SettingsFile.NAME);
+        return false;
+      }
+      if (copyWouldPublish(file, documentRoot)) {
+        leaveOut(file, "a link in the document root to something that is never served");
+        return false;
+      }
     }
     entries.put(name.isEmpty() ? "WEB-INF/php/" : nameInWar(name) + suffix, file);
     return true;
@@ -95,14 +104,15 @@ final class ProjectFiles extends SimpleFileVisitor<Path> {
   }
 
   /** The server judges a link by its target, and would judge a copy by the link's own name. */
-  private boolean copyWouldPublish(Path link) throws IOException {
+  private static boolean copyWouldPublish(Path link, Path documentRoot) throws IOException {
     if (!link.resolveSibling("").toRealPath().startsWith(documentRoot)) {
       return false;
     }
     Path target = link.toRealPath();
     return !target.startsWith(documentRoot)
         || ("/" + documentRoot.relativize(target) + "/").matches("(?is).*/(\\.|WEB-INF/).*")
-        || (PhpFiles.isSource(target) && !PhpFiles.isSource(link));
+        || (PhpFiles.isSource(target) && !PhpFiles.isSource(link))
+        || (PhpFiles.isRunnable(link) && !PhpFiles.isRunnable(target));
   }
 
   private void leaveOut(Path file, String reason) {

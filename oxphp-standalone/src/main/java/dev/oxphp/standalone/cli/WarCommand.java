@@ -1,14 +1,21 @@
 package dev.oxphp.standalone.cli;
 
+import dev.oxphp.config.Application;
 import dev.oxphp.config.InvalidSettingsException;
+import dev.oxphp.config.Settings;
 import dev.oxphp.config.SettingsReader;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.eclipse.microprofile.config.Config;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -53,9 +60,19 @@ final class WarCommand implements Callable<Integer> {
     CommandLine command = spec.commandLine();
     Path folder = project.toRealPath();
     Path jar = Path.of(getClass().getProtectionDomain().getCodeSource().getLocation().toURI());
+    // This machine's environment is not the server's, so only the file counts.
+    Config config = SettingsFile.in(folder).alone();
+    List<Path> needed = unchecked ? List.of() : check(config, folder);
     Map<String, Path> entries =
         ProjectFiles.list(
-            folder, documentRoot(folder), text -> command.getErr().println("Left out " + text));
+            folder,
+            SettingsReader.documentRootOfWar(config, folder),
+            text -> command.getErr().println("Left out " + text));
+    for (Path path : needed) {
+      if (!path.startsWith(folder) && !isAmong(path, entries.values())) {
+        command.getErr().println("Not in the WAR, so the server must have it: " + path);
+      }
+    }
     // Earlier results and the tool itself often lie in the project.
     entries.values().removeAll(Set.of(realPath(output), jar.toRealPath()));
     WarFile.write(output, entries, jar);
@@ -63,16 +80,16 @@ final class WarCommand implements Callable<Integer> {
     return 0;
   }
 
-  /** This machine's environment is not the server's, so only the file counts. */
-  private Path documentRoot(Path folder) throws IOException {
+  /** Returns the files and folders that the settings name. */
+  private List<Path> check(Config config, Path folder) throws IOException {
     try {
-      return SettingsReader.forWar(SettingsFile.in(folder).alone(), folder)
-          .application()
-          .documentRoot();
+      Settings settings = SettingsReader.forWar(config, folder);
+      Application app = settings.application();
+      return Stream.of(
+              app.documentRoot(), app.entryFile(), app.iniFile(), settings.async().bootstrap())
+          .filter(Objects::nonNull)
+          .toList();
     } catch (InvalidSettingsException e) {
-      if (unchecked) {
-        return folder.resolve("public");
-      }
       throw new IOException(
           e.getMessage()
               + "\nCorrect "
@@ -80,6 +97,15 @@ final class WarCommand implements Callable<Integer> {
               + ", or add --no-check if the server supplies what is missing",
           e);
     }
+  }
+
+  private static boolean isAmong(Path real, Collection<Path> files) throws IOException {
+    for (Path file : files) {
+      if (Files.isSameFile(file, real)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static Path realPath(Path file) throws IOException {

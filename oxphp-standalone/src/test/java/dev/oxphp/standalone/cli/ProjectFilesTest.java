@@ -64,6 +64,23 @@ class ProjectFilesTest {
     assertThat(leftOut).isEmpty();
   }
 
+  @Test
+  void aLinkNeverMakesAScriptOfAnotherFile() throws IOException {
+    create("public/upload.txt");
+    Files.createSymbolicLink(project.resolve("public/link.php"), Path.of("upload.txt"));
+
+    assertThat(names()).noneMatch(name -> name.contains("link"));
+  }
+
+  @Test
+  void withNoKnownDocumentRootNoLinkIsCopied() throws IOException {
+    Files.createSymbolicLink(project.resolve("public/link"), Path.of("../storage"));
+
+    assertThat(ProjectFiles.list(project, null, leftOut::add).keySet())
+        .noneMatch(name -> name.contains("link"));
+    assertThat(leftOut).singleElement().asString().contains("DOCUMENT_ROOT");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "public/link,../storage,never served",
