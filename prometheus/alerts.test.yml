@@ -71,3 +71,19 @@ tests:
             exp_annotations:
               summary: shop answers 529 (wait_timeout)
               description: The workers can't keep up. Look for slow requests, or raise PHP_WORKERS.
+
+  - name: a pool that stays empty alerts, and one that is caught in a recycle does not
+    interval: 1m
+    input_series:
+      - series: oxphp_workers_current{instance="shop"}
+        values: 1 0 1 1 0x5
+    alert_rule_test:
+      - eval_time: 3m
+        alertname: OxphpNoWorkers
+      - eval_time: 7m
+        alertname: OxphpNoWorkers
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: shop}
+            exp_annotations:
+              summary: shop has no worker
+              description: The bootstrap keeps failing or hangs. The log says why.

@@ -32,3 +32,12 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} answers 529 ({{ $labels.reason }})"
           description: The workers can't keep up. Look for slow requests, or raise PHP_WORKERS.
+
+      - alert: OxphpNoWorkers
+        expr: oxphp_workers_current == 0
+        for: 2m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.instance }} has no worker"
+          description: The bootstrap keeps failing or hangs. The log says why.
