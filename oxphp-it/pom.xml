@@ -205,10 +205,11 @@
             <LC_ALL>C.UTF-8</LC_ALL>
             <!-- Every server inherits this, for tests of what PHP sees of the environment. -->
             <OXPHP_IT_INHERITED>from the server</OXPHP_IT_INHERITED>
-            <TMPDIR>${project.build.directory}/tmp</TMPDIR>
+            <TMPDIR>${project.build.directory}/tmp-${surefire.forkNumber}</TMPDIR>
           </environmentVariables>
           <systemPropertyVariables>
             <it.checkout>${project.basedir}/..</it.checkout>
+            <it.fork>fork-${surefire.forkNumber}</it.fork>
             <junit.jupiter.execution.timeout.default>10m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>
         </configuration>
@@ -220,6 +221,8 @@
             </goals>
             <configuration>
               <skip>${skip.standalone}</skip>
+              <!-- Only here: with several forks, Arquillian starts its container for each class. -->
+              <forkCount>2</forkCount>
               <groups>none() | standalone</groups>
               <reportNameSuffix>standalone</reportNameSuffix>
               <classpathDependencyExcludes>

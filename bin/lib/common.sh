@@ -36,7 +36,7 @@ need_packages() {
   say "Installing ${missing[*]}"
   as_root apt-get -qq update >&2 || say "Some package lists could not be refreshed"
   as_root env DEBIAN_FRONTEND=noninteractive \
-    apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null ||
+    apt-get -qq -o DPkg::Lock::Timeout=600 install --no-install-recommends "${missing[@]}" >/dev/null ||
     die "could not install: ${missing[*]}. Install them as root and run this again."
 }
 

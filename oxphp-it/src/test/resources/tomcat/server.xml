@@ -4,7 +4,7 @@
   <Listener className="org.apache.catalina.core.JreMemoryLeakPreventionListener"/>
   <Listener className="org.apache.catalina.core.ThreadLocalLeakPreventionListener"/>
   <Service name="Catalina">
-    <Connector address="127.0.0.1" port="${http.port}" connectionTimeout="20000"/>
+    <Connector address="127.0.0.1" port="${http.port}" connectionTimeout="20000" relaxedQueryChars="[]{}|"/>
     <Engine name="Catalina" defaultHost="localhost">
       <Realm className="org.apache.catalina.realm.MemoryRealm"/>
       <Host name="localhost" appBase="webapps" unpackWARs="true" autoDeploy="false"/>

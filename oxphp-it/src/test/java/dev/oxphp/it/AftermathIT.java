@@ -3,6 +3,7 @@ package dev.oxphp.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.oxphp.it.harness.Fixture;
+import dev.oxphp.it.harness.In;
 import dev.oxphp.it.harness.Latch;
 import dev.oxphp.it.harness.Mode;
 import dev.oxphp.it.harness.PhpTest;
@@ -13,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A fatal error in the middle of PHP's own work leaves the worker whole. */
+@In.Standalone
 class AftermathIT extends PhpTest {
   private static final String FATAL = "eval('class Closure {}');";
 

@@ -27,7 +27,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Unchanged blocking code suspends its request under its own hook, and under no other. */
 @In.Standalone
-@In.WildFly
 class HooksIT extends PhpTest {
   private static final String HELPERS =
       """

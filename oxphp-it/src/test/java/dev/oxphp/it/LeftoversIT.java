@@ -3,6 +3,7 @@ package dev.oxphp.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.oxphp.it.harness.Fixture;
+import dev.oxphp.it.harness.In;
 import dev.oxphp.it.harness.Latch;
 import dev.oxphp.it.harness.Mode;
 import dev.oxphp.it.harness.PhpTest;
@@ -11,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A request's garbage and callbacks never run, or print, in another request. */
+@In.Standalone
 class LeftoversIT extends PhpTest {
   private static final String COLLECT = "gc_collect_cycles(); echo 'clean';";
 

@@ -18,6 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The triggers that replace a worker, other than its failures, and what its neighbours see. */
+@In.Standalone
 class RecyclingIT extends PhpTest {
   private static final String EXIT = "OxPHP\\Server\\Worker::current()->scheduleExit();";
   private static final Fixture BASE =
@@ -114,7 +115,6 @@ class RecyclingIT extends PhpTest {
 
   @ParameterizedTest
   @EnumSource
-  @In.Standalone
   void aWorkerLeavesAfterAboutItsNumberOfRequestsAndNoRequestIsLost(Mode mode) {
     App own = deploy(Fixture.snippets(mode).set("WORKER_MAX_REQUESTS", "20"));
     List<Integer> counts = Collections.synchronizedList(new ArrayList<>());
@@ -189,7 +189,6 @@ class RecyclingIT extends PhpTest {
   }
 
   @Test
-  @In.Standalone
   void aNeighbourThatOutlastsTheGraceTimeGets503() {
     App own = deploy(BASE.set("WORKER_RECYCLE_GRACE_SECONDS", "1"));
     Latch latch = new Latch();

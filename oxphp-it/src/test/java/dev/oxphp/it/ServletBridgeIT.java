@@ -242,6 +242,7 @@ class ServletBridgeIT extends PhpTest {
         session_start();
         session_write_close();
         ini_set('session.save_handler', '%s');
+        session_id('second'); // The files handler refuses some of a container's ids.
         session_start();
         try { (new SessionHandler())->open('', 'a'); } catch (Error $e) { echo $e->getMessage(); }""";
 

@@ -24,11 +24,14 @@ public final class Workspace {
 
   static final String CONTAINER = System.getProperty("it.container");
 
+  /** Which of the JVMs that share a run this is. There are two at most. */
+  private static final String FORK = System.getProperty("it.fork");
+
   /** The JDK of the servers, which need not be the one that runs the tests. */
   static final String JDK = System.getProperty("it.jdk", System.getProperty("java.home"));
 
   /** Emptied when a run starts, and left with the servers' logs when it ends. */
-  static final Path ROOT = CHECKOUT.resolve("oxphp-it/target/run/" + CONTAINER);
+  static final Path ROOT = CHECKOUT.resolve("oxphp-it/target/run/" + CONTAINER + "/" + FORK);
 
   static {
     recreate(ROOT);
@@ -51,7 +54,16 @@ public final class Workspace {
         });
   }
 
+  /** The port stays unbound for a while, so the two JVMs choose from different ones. */
   public static int freePort() {
+    int port;
+    do {
+      port = anyFreePort();
+    } while ((port % 4 < 2) != FORK.endsWith("1"));
+    return port;
+  }
+
+  private static int anyFreePort() {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     } catch (IOException e) {
