@@ -170,7 +170,8 @@ class RequestIT extends PhpTest {
     String head = app.head("POST", "/.env", "").replace("Connection: close", "Content-Length: 4");
 
     try (Socket client = app.connect(head + "\r\nbo")) {
-      for (int i = 0; i < 100; i++) {
+      // Tomcat closes a connection after 100 requests.
+      for (int i = 0; i < 90; i++) {
         App.readUntil(client, "Not Found\n");
         client.getOutputStream().write(("dy" + head + "\r\nbo").getBytes(ISO_8859_1));
       }

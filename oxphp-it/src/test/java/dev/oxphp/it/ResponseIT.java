@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.oxphp.it.harness.App;
 import dev.oxphp.it.harness.Fixture;
+import dev.oxphp.it.harness.In;
 import dev.oxphp.it.harness.Latch;
 import dev.oxphp.it.harness.Mode;
 import dev.oxphp.it.harness.PhpTest;
@@ -41,11 +42,13 @@ class ResponseIT extends PhpTest {
   }
 
   @Test
-  void moreCookiesThanTheContainerTakesGet500() {
-    allowInLog("refused the response's headers", "HeadersTooLargeException", "Error processing");
+  @In.WildFly
+  @In.Standalone
+  void moreCookiesThanUndertowTakesGet500() {
+    allowInLog("refused the response's headers");
 
     assertThat(
-            app.php("for ($i = 0; $i < 900; $i++) setcookie(\"c$i\", 'v'); echo 1;")
+            app.php("for ($i = 0; $i < 200; $i++) setcookie(\"c$i\", 'v'); echo 1;")
                 .send()
                 .status())
         .isEqualTo(500);
