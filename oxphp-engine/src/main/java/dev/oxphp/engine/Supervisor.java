@@ -10,6 +10,9 @@ import java.util.concurrent.locks.LockSupport;
 final class Supervisor {
   private static final Duration TICK = Duration.ofMillis(50);
 
+  /** While nothing runs. A time limit that begins meanwhile is a second away at least. */
+  private static final Duration IDLE_TICK = Duration.ofMillis(250);
+
   private final WorkerPool pool;
   private final WorkerThreads threads;
   private final Thread thread = new Thread(this::run, "oxphp-supervisor");
@@ -47,7 +50,7 @@ final class Supervisor {
       } catch (RuntimeException | OutOfMemoryError e) {
         Log.error("The supervisor failed, and will try again", "error", e);
       }
-      LockSupport.parkNanos(TICK.toNanos());
+      LockSupport.parkNanos((pool.isIdle() ? IDLE_TICK : TICK).toNanos());
     }
   }
 }

@@ -59,6 +59,10 @@ public final class WorkerPool {
     return queue.size();
   }
 
+  public synchronized boolean isIdle() {
+    return !idle.isEmpty() && idle.size() == roster.all().size();
+  }
+
   public synchronized boolean takesRequests() {
     return !draining && !roster.isDown();
   }
