@@ -96,6 +96,7 @@ static void *start(void *unused) {
         sapi_module.name = ox_sapi.name;
         /* A body is complete before PHP sees it, so there is no upload progress to report. */
         php_rfc1867_callback = NULL;
+        ox_initialise_libraries();
         ox_environment_startup();
         ox_gather_build_facts();
     }

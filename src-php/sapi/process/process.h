@@ -20,6 +20,9 @@ extern const ox_import ox_exit_imports[], ox_signal_imports[], ox_child_imports[
 bool ox_holds_mutex(void);
 void ox_unlock_held_mutexes(void);
 
+/* first_use.c */
+void ox_initialise_libraries(void);
+
 /* mapped_files.c */
 void ox_refuse_mapped_files(void);
 

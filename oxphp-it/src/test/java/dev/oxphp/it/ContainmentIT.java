@@ -162,6 +162,19 @@ class ContainmentIT extends PhpTest {
   }
 
   @Test
+  void workersCanBeTheFirstToValidateXmlAtTheSameMoment() {
+    String bootstrap =
+        """
+        $xml = new DOMDocument();
+        $xml->loadXML('<a>1</a>');
+        for ($moment = ceil(microtime(true) + 0.2); microtime(true) < $moment;);
+        $outer = $xml->relaxNGValidateSource('<element name="a" xmlns="http://relaxng.org/ns/structure/1.0"><text/></element>')
+            && $xml->schemaValidateSource('<schema xmlns="http://www.w3.org/2001/XMLSchema"><element name="a" type="int"/></schema>');""";
+
+    assertThat(deploy(TWO.bootstrap(bootstrap)).run("echo $outer;")).isEqualTo("1");
+  }
+
+  @Test
   void aFullOpcacheRestartsWithoutAWrongAnswer() {
     App own =
         deploy(
