@@ -15,7 +15,9 @@ debian_mirror() {
 trixie_apt() {
   local state=$CACHE/apt tool=$1
   shift
-  "$tool" -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=/dev/null \
+  # apt would fail rather than wait for another script.
+  flock "$state.lock" "$tool" \
+    -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=/dev/null \
     -o Dir::State="$state" -o Dir::State::Status="$state/status" -o Dir::Cache="$state/cache" \
     -o APT::Sandbox::User="$(id -un)" -o Acquire::Languages=none -o Acquire::Retries=3 "$@"
 }
@@ -33,7 +35,7 @@ trixie_update() {
   [ -n "$mirror" ] || die "no Debian mirror is configured; set DEBIAN_MIRROR to the URL of one"
   mkdir -p "$state/lists/partial" "$state/cache/archives/partial"
   touch "$state/status"
-  printf '%s [signed-by=%s] %s trixie main\n' deb "$keys" "$mirror" deb-src "$keys" "$mirror" \
-    >"$state/sources.list"
+  printf '%s [signed-by=%s] %s trixie main\n' deb "$keys" "$mirror" deb-src "$keys" "$mirror" |
+    flock "$state.lock" tee "$state/sources.list" >/dev/null
   trixie_apt apt-get -qq update >&2
 }
