@@ -85,18 +85,22 @@ OX_STEP(swap) {
 }
 
 OX_STEP(end) {
-    if (php_has_default) {
-        /* PHP lets go of its default only for another, or when that one is closed. */
-        ox_call_with_path("opendir", ZSTR_CHAR('/'));
-        php_has_default = false;
-        zval nothing;
-        ZVAL_NULL(&nothing);
-        ox_call_function("closedir", &nothing);
-        if (EG(exception)) {
-            zend_clear_exception();
-        }
-    }
     set_default(NULL);
+    if (!php_has_default) {
+        return;
+    }
+    /* PHP lets go of its default only for another, or when that one is closed. */
+    ox_call_with_path("opendir", ZSTR_CHAR('/'));
+    php_has_default = false;
+    if (default_directory) {
+        zval root;
+        ZVAL_RES(&root, default_directory);
+        default_directory = NULL;
+        ox_call_function("closedir", &root);
+    }
+    if (EG(exception)) {
+        zend_clear_exception();
+    }
 }
 
 const ox_piece ox_directory = {

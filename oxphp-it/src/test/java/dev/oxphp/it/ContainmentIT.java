@@ -162,6 +162,15 @@ class ContainmentIT extends PhpTest {
   }
 
   @Test
+  void aKeptDirectoryStaysOpenWhereOpendirIsDisabled() {
+    App own = deploy(Fixture.snippets(Mode.WORKER).file("php.ini", "disable_functions = opendir"));
+
+    own.run("$outer = dir('/');");
+
+    assertThat(own.run("echo gettype($outer->read());")).isEqualTo("string");
+  }
+
+  @Test
   void workersCanBeTheFirstToValidateXmlAtTheSameMoment() {
     String bootstrap =
         """
