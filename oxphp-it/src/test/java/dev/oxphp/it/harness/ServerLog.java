@@ -17,6 +17,12 @@ public final class ServerLog {
           "\\b(ERROR|SEVERE|FATAL)\\b|PHP (Fatal error|Parse error|Warning|Notice|Deprecated)"
               + "|A fatal error has been detected|very likely to create a memory leak");
 
+  /**
+   * Tomcat's periodic sweep takes each WAR's class loader for a moment, and an undeploy at that
+   * moment blames the WAR for the sweep's thread.
+   */
+  private static final String TOMCATS_SWEEP = "started a thread named [Catalina-utility-";
+
   private final Path file;
   private final List<String> lines = new ArrayList<>();
   private long position;
@@ -47,7 +53,7 @@ public final class ServerLog {
   List<String> takeProblems(List<String> allowed) {
     List<String> problems =
         lines().stream()
-            .filter(line -> PROBLEM.matcher(line).find())
+            .filter(line -> PROBLEM.matcher(line).find() && !line.contains(TOMCATS_SWEEP))
             .filter(line -> allowed.stream().noneMatch(line::contains))
             .toList();
     lines.clear();
