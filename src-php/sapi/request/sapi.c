@@ -10,6 +10,8 @@
 
 #include <syslog.h>
 
+#define SMALL_BODY_BYTES ((int64_t)256 << 10)
+
 static bool has_client(void) {
     return ox && ox->current && !ox->current->finished;
 }
@@ -108,9 +110,26 @@ static int send_headers(sapi_headers_struct *headers) {
     return SAPI_HEADER_SENT_SUCCESSFULLY;
 }
 
+/*
+ * sapi_read_standard_form_data() has just made a stream for the body, which would move to a
+ * temporary file at 16 KiB. Making that file takes about as long as parsing a form.
+ */
+static void keep_body_in_memory(const ox_request *request) {
+    php_stream *empty = SG(request_info).request_body;
+    if (empty && PG(during_request_startup) && request->body_read == 0 &&
+        request->body_length >= SAPI_POST_BLOCK_SIZE && request->body_length < SMALL_BODY_BYTES) {
+        SG(request_info).request_body =
+            php_stream_temp_create_ex(TEMP_STREAM_DEFAULT, SMALL_BODY_BYTES, PG(upload_tmp_dir));
+        php_stream_close(empty);
+    }
+}
+
 /* PHP takes a short read for the end of the body. */
 static size_t read_body(char *buffer, size_t wanted) {
     ox_request *request = ox ? ox->current : NULL;
+    if (request) {
+        keep_body_in_memory(request);
+    }
     size_t got = 0;
     while (request && got < wanted && request->body_read < request->body_length) {
         ox_reader answer;

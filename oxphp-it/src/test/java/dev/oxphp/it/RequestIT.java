@@ -99,6 +99,16 @@ class RequestIT extends PhpTest {
     assertThat(app.php(code).method("PUT").multipart(upload).send().ok()).isEqualTo("two1");
   }
 
+  /** Around the sizes at which PHP and the server move a body from memory to a file. */
+  @ParameterizedTest
+  @ValueSource(ints = {(16 << 10) - 1, 16 << 10, (256 << 10) - 1, 256 << 10, 1 << 20})
+  void aFormOfAnySizeIsParsedAndCanBeReadAgain(int size) {
+    String form = "a=" + "x".repeat(size - 3) + "y";
+    String code = "echo strlen($_POST['a']), ' ', file_get_contents('php://input');";
+
+    assertThat(app.php(code).form(form).send().ok()).isEqualTo((size - 2) + " " + form);
+  }
+
   @Test
   void aBodyAtTheLimitArrivesWhole() {
     byte[] body = new byte[4 << 20];

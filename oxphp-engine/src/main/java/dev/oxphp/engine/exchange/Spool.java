@@ -10,7 +10,8 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,16 +21,20 @@ import org.jspecify.annotations.Nullable;
 public final class Spool implements AutoCloseable {
   public static final int MEMORY_LIMIT_BYTES = 1 << 20;
 
-  private static final byte[] EMPTY = {};
+  /** Chunks grow with the body up to this size, so that small appends make few of them. */
+  private static final int CHUNK_BYTES = 64 << 10;
 
-  private byte[] memory = EMPTY;
+  /** All are full but the last. One array would be copied as it grew, and be humongous to G1. */
+  private final List<byte[]> chunks = new ArrayList<>(1);
+
+  private int roomInLastChunk;
   private @Nullable FileChannel file;
   private long length;
 
   /** A spool in memory that takes over the array. */
   public static Spool of(byte[] bytes) {
     Spool spool = new Spool();
-    spool.memory = bytes;
+    spool.chunks.add(bytes);
     spool.length = bytes.length;
     return spool;
   }
@@ -42,22 +47,30 @@ public final class Spool implements AutoCloseable {
   public void append(ByteBuffer bytes) throws IOException {
     int count = bytes.remaining();
     if (file == null && length + count <= MEMORY_LIMIT_BYTES) {
-      int end = (int) length + count;
-      if (end > memory.length) {
-        int grown = Math.min(MEMORY_LIMIT_BYTES, Math.max(end, memory.length * 2));
-        memory = Arrays.copyOf(memory, grown);
-      }
-      bytes.get(memory, (int) length, count);
+      appendInMemory(bytes);
     } else {
       writeFully(file == null ? moveToDisk() : file, bytes);
     }
     length += count;
   }
 
+  private void appendInMemory(ByteBuffer bytes) {
+    while (bytes.hasRemaining()) {
+      if (roomInLastChunk == 0) {
+        roomInLastChunk = Math.max(bytes.remaining(), (int) Math.min(length, CHUNK_BYTES));
+        chunks.add(new byte[roomInLastChunk]);
+      }
+      byte[] last = chunks.get(chunks.size() - 1);
+      int count = Math.min(bytes.remaining(), roomInLastChunk);
+      bytes.get(last, last.length - roomInLastChunk, count);
+      roomInLastChunk -= count;
+    }
+  }
+
   /** Copies {@code count} bytes, starting at {@code position}, into the target. */
   public void read(long position, int count, ByteBuffer target) throws IOException {
     if (file == null) {
-      target.put(memory, (int) position, count);
+      readInMemory((int) position, count, target);
       return;
     }
     ByteBuffer window = target.slice(target.position(), count);
@@ -69,10 +82,29 @@ public final class Spool implements AutoCloseable {
     target.position(target.position() + count);
   }
 
-  /** The bytes from {@code position}, at most {@code limit} of them; the array must not change. */
+  private void readInMemory(int position, int count, ByteBuffer target) {
+    int start = 0;
+    for (byte[] chunk : chunks) {
+      int from = Math.max(position - start, 0);
+      int to = Math.min(position + count - start, chunk.length);
+      if (from < to) {
+        target.put(chunk, from, to - from);
+      }
+      start += chunk.length;
+    }
+  }
+
+  /**
+   * The bytes from {@code position}: a chunk that starts there, which must not be changed, or else
+   * a copy of at most {@code limit} of them.
+   */
   byte[] piece(long position, int limit) throws IOException {
-    if (file == null && position == 0 && length == memory.length) {
-      return memory;
+    int start = 0;
+    for (byte[] chunk : chunks) {
+      if (start == position && start + chunk.length <= length) {
+        return chunk;
+      }
+      start += chunk.length;
     }
     ByteBuffer piece = ByteBuffer.allocate((int) Math.min(limit, length - position));
     read(position, piece.capacity(), piece);
@@ -81,7 +113,8 @@ public final class Spool implements AutoCloseable {
 
   @Override
   public void close() {
-    memory = EMPTY;
+    chunks.clear();
+    roomInLastChunk = 0;
     if (file != null) {
       try {
         file.close();
@@ -95,8 +128,12 @@ public final class Spool implements AutoCloseable {
     FileChannel opened =
         FileChannel.open(Files.createTempFile("oxphp-body", null), READ, WRITE, DELETE_ON_CLOSE);
     file = opened;
-    writeFully(opened, ByteBuffer.wrap(memory, 0, (int) length));
-    memory = EMPTY;
+    long left = length;
+    for (byte[] chunk : chunks) {
+      writeFully(opened, ByteBuffer.wrap(chunk, 0, (int) Math.min(left, chunk.length)));
+      left -= chunk.length;
+    }
+    chunks.clear();
     return opened;
   }
 

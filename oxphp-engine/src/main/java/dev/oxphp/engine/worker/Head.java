@@ -11,7 +11,6 @@ import java.util.regex.Pattern;
 /** A response's status and headers, as FPM and nginx would derive them from what PHP set. */
 record Head(int status, List<Header> headers) {
   private static final Pattern STATUS = Pattern.compile("\\d{3}(?!\\d)");
-  private static final String NAME_PUNCTUATION = "!#$%&'*+-.^_`|~";
 
   static Head read(FrameReader event) {
     int code = event.u32();
@@ -24,7 +23,7 @@ record Head(int status, List<Header> headers) {
       int colon = line.indexOf(':');
       String name = line.substring(0, Math.max(colon, 0));
       String value = line.substring(colon + 1).trim();
-      if (!isName(name)) {
+      if (!Header.isName(name)) {
         Log.warn("Dropped a response header that has no valid name", "header", line);
       } else if (!name.equalsIgnoreCase("Status")) {
         headers.add(new Header(name, value));
@@ -47,16 +46,5 @@ record Head(int status, List<Header> headers) {
     headers.removeIf(
         header -> header.value().isEmpty() && header.name().equalsIgnoreCase("Content-Type"));
     return new Head(status, headers);
-  }
-
-  private static boolean isName(String name) {
-    for (int i = 0; i < name.length(); i++) {
-      char letter = name.charAt(i);
-      if (letter >= 128
-          || !(Character.isLetterOrDigit(letter) || NAME_PUNCTUATION.indexOf(letter) >= 0)) {
-        return false;
-      }
-    }
-    return !name.isEmpty();
   }
 }

@@ -26,92 +26,70 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A worker's thread, from the bootstrap to the teardown.
- *
- * <p>It resumes PHP, takes its notes and answers its question, over and over. When the question is
- * what to run next, suspended requests whose wait is over and new ones from the pool take turns.
- * The supervisor calls {@link #supervise} and {@link #abandon}, and anyone {@link #wake}.
+ * A worker's thread: it takes requests from the pool, and leaves when it is to be recycled. The
+ * supervisor calls {@link #supervise} and {@link #abandon}.
  */
-final class Scheduler {
-  /** The limit for the bootstrap, and again for the teardown. */
-  private static final long OUTER_SCOPE_SECONDS = 120;
-
+final class Scheduler extends PhpThread {
   /** What suspended requests get at least when it is OPcache that needs their worker gone. */
   private static final Duration OPCACHE_GRACE = Duration.ofSeconds(2);
 
-  final Thread thread;
   final WorkerMeter meter;
 
   private final Worker worker;
   private final WorkerPool pool;
-  private final WorkerThreads shared;
   private final Settings settings;
   private final boolean workerMode;
   private final RecyclePolicy recycling;
-  private final Calls calls;
-  private final Sleeper sleeper;
-  private final PhpLog log;
-
-  private volatile @Nullable Coroutine coroutine;
-
-  /** What PHP is running: a request, the outer scope, or nothing. */
-  private volatile @Nullable Call running;
 
   private @Nullable Call outerScope;
   private volatile int opcacheRound;
   private long timeLimitSeconds;
   private long requestCount;
-  private boolean newRequestsTurn = true;
   private @Nullable String lastFault;
 
   Scheduler(Worker worker, WorkerPool pool, WorkerThreads shared) {
+    super("oxphp-worker-" + worker.id(), worker.id(), capacity(shared.settings), shared);
     this.worker = worker;
     this.pool = pool;
-    this.shared = shared;
     settings = shared.settings;
     workerMode = settings.application().mode() == Mode.WORKER;
     recycling =
         new RecyclePolicy(
             worker.id(), workerMode, settings.recycling(), ThreadLocalRandom.current());
-    calls = new Calls(workerMode ? settings.overlap().maxFibers() : 1);
-    log = new PhpLog(worker.id());
     meter = new WorkerMeter(worker, calls, shared.counters(), workerMode);
-    // A thread started during a request must not inherit that request's identity.
-    thread = new Thread(null, this::run, "oxphp-worker-" + worker.id(), 0, false);
-    thread.setContextClassLoader(Scheduler.class.getClassLoader());
-    thread.setDaemon(true);
-    sleeper = new Sleeper(thread, shared.runtime::newPoller);
   }
 
-  void wake() {
-    sleeper.wake();
+  private static int capacity(Settings settings) {
+    return settings.application().mode() == Mode.WORKER ? settings.overlap().maxFibers() : 1;
   }
 
-  private void run() {
-    try (sleeper;
-        Coroutine php = shared.runtime.newCoroutine()) {
-      coroutine = php;
-      boot(php);
-      converse(php);
-    } catch (RuntimeException | Error e) {
-      lastFault = e.toString();
-      meter.recycled(RecycleReason.ERROR);
-      Log.error("A worker's thread failed", "worker", worker.id(), "error", e);
-    } finally {
-      running = null;
-      log.flush();
-      leaveOuterScope();
-      failAll();
-      pool.ended(worker, worker.state() == WorkerState.BOOTING ? bootFailure() : null);
-    }
-  }
-
-  private void boot(Coroutine php) {
+  @Override
+  Call boot(Coroutine php) {
     shared.frames.writeBootstrap(shared.boot(php, worker.id(), false));
-    running = outerScope();
+    return outerScope();
   }
 
-  private Call outerScope() {
+  @Override
+  void failed(Throwable error) {
+    lastFault = error.toString();
+    meter.recycled(RecycleReason.ERROR);
+    Log.error("A worker's thread failed", "worker", worker.id(), "error", error);
+  }
+
+  @Override
+  void ended() {
+    leaveOuterScope();
+    failAll();
+    pool.ended(worker, worker.state() == WorkerState.BOOTING ? bootFailure() : null);
+  }
+
+  @Override
+  long drainDeadline() {
+    return shared.drainDeadline;
+  }
+
+  @Override
+  Call outerScope() {
     outerScope = new Call(0, null, OUTER_SCOPE_SECONDS, sleeper::wake);
     return outerScope;
   }
@@ -134,37 +112,23 @@ final class Scheduler {
         : script + " ended without entering the loop. It must call oxphp_worker() with a handler";
   }
 
-  private void converse(Coroutine php) {
-    Conversation conversation = new Conversation(php, shared, calls, sleeper, log);
-    FrameReader payload = php.payload();
-    while (true) {
-      php.resume();
-      Event event = php.next();
-      for (; !event.isQuestion(); event = php.next()) {
-        note(conversation, event, payload);
+  @Override
+  boolean answer(Coroutine php, Event question) {
+    switch (question) {
+      case EXIT_REASON -> {
+        RecycleReason reason = recycling.reason();
+        php.answer(Verdict.GO).text(reason == null ? "" : reason.label());
       }
-      switch (event) {
-        case NEXT -> chooseNext(php);
-        case SYNC -> php.answer(Verdict.GO);
-        case EXIT_REASON -> {
-          RecycleReason reason = recycling.reason();
-          php.answer(Verdict.GO).text(reason == null ? "" : reason.label());
-        }
-        case CHANGED_FILE -> php.answer(Verdict.GO).text(worker.nextChangedFile());
-        case ENDED -> {
-          return;
-        }
-        default -> conversation.answer(current(), event, payload);
+      case CHANGED_FILE -> php.answer(Verdict.GO).text(worker.nextChangedFile());
+      default -> {
+        return false;
       }
     }
+    return true;
   }
 
-  private Call current() {
-    return Objects.requireNonNull(running, "PHP spoke for a request while it had none");
-  }
-
-  private void note(Conversation conversation, Event kind, FrameReader event) {
-    Call call = running;
+  @Override
+  boolean note(Event kind, FrameReader event) {
     switch (kind) {
       case READY -> {
         timeLimitSeconds = event.i64();
@@ -176,7 +140,6 @@ final class Scheduler {
         pool.ready(worker);
       }
       case END -> end(current(), event);
-      case LOG -> log.message(event.u32(), event.text(), call == null ? "" : call.id());
       case FAULT -> {
         lastFault = event.text();
         current().fail(Reply.Failure.ERROR);
@@ -185,9 +148,12 @@ final class Scheduler {
         recycling.schedule();
         current().askedForExit = true;
       }
-      case DYING -> die(event.text(), call == null ? "" : call.id());
-      default -> conversation.note(current(), kind, event);
+      case DYING -> die(event.text(), requestId());
+      default -> {
+        return false;
+      }
     }
+    return true;
   }
 
   private void end(Call call, FrameReader event) {
@@ -220,47 +186,27 @@ final class Scheduler {
     }
   }
 
-  /** Writes the command that tells PHP what to run, sleeping until there is something. */
-  private void chooseNext(Coroutine php) {
-    running = null;
-    while (true) {
-      leaveIfRecycled();
-      Call resumed = calls.nextRunnable();
-      if (resumed != null) {
-        running = resumed;
-        php.command(Command.RESUME).u32(resumed.slot);
-        return;
-      }
-      if (worker.departure() != null && calls.isEmpty()) {
-        running = outerScope();
-        php.command(Command.STOP);
-        return;
-      }
-      Job job = nextJob();
-      if (job != null && start(php, job)) {
-        return;
-      }
-    }
+  @Override
+  boolean decideToLeave() {
+    leaveIfRecycled();
+    return worker.departure() != null;
   }
 
-  /** Returns a new request, or null once a suspended one can run or something else has changed. */
+  @Override
+  @Nullable Call startNext(Coroutine php) {
+    Job job = nextJob();
+    return job == null ? null : start(php, job);
+  }
+
   private @Nullable Job nextJob() {
-    if (!newRequestsTurn) {
-      newRequestsTurn = true;
-      sleeper.checkSockets();
-      calls.wakeDue(shared.drainDeadline);
-      if (calls.hasRunnable()) {
-        return null;
-      }
-    }
-    newRequestsTurn = false;
+    newCallsTurn = false;
     boolean offered = worker.departure() == null && calls.acceptsAnother();
     Job job = offered ? pool.poll(worker, !calls.isEmpty()) : null;
     while (job == null) {
       long wakeAt = calls.wakeDue(shared.drainDeadline);
       boolean mustLeave = worker.departure() == null ? worker.isOutdated() : calls.isEmpty();
       if (calls.hasRunnable() || mustLeave) {
-        newRequestsTurn = true;
+        newCallsTurn = true;
         return offered ? pool.withdraw(worker) : null;
       }
       sleeper.sleepUntil(wakeAt);
@@ -269,11 +215,11 @@ final class Scheduler {
     return job;
   }
 
-  private boolean start(Coroutine php, Job job) {
+  private @Nullable Call start(Coroutine php, Job job) {
     if (job.responder().abandoned()) {
       meter.skippedAbandoned();
       job.refuse(Refusal.CLIENT_LEFT);
-      return false;
+      return null;
     }
     int slot = calls.freeSlot();
     try {
@@ -281,14 +227,13 @@ final class Scheduler {
       shared.frames.write(frame, job.request());
     } catch (BufferOverflowException e) {
       job.refuse(Refusal.HEADERS_TOO_LARGE);
-      return false;
+      return null;
     }
     requestCount++;
     meter.started(job);
     Call call = new Call(slot, job, timeLimitSeconds, sleeper::wake);
     calls.add(call);
-    running = call;
-    return true;
+    return call;
   }
 
   /** The worker takes no more requests from now. Those that asked for this still run to the end. */
@@ -331,11 +276,7 @@ final class Scheduler {
 
   void supervise(int round) {
     long now = Time.now();
-    Call call = running;
-    Coroutine php = coroutine;
-    if (call != null && php != null && now >= shared.overdueAt(call)) {
-      php.interrupt();
-    }
+    interruptIfOverdue();
     if (worker.state() != WorkerState.BOOTING) {
       noteOpcacheRound(round);
     }

@@ -9,7 +9,6 @@ import dev.oxphp.engine.runtime.Coroutine;
 import dev.oxphp.engine.runtime.FrameReader;
 import dev.oxphp.engine.runtime.Protocol.Command;
 import dev.oxphp.engine.runtime.Protocol.Event;
-import dev.oxphp.engine.runtime.Protocol.Verdict;
 import dev.oxphp.engine.tasks.Carrier;
 import dev.oxphp.engine.tasks.Delivery;
 import dev.oxphp.engine.tasks.Settlement;
@@ -23,102 +22,71 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An async thread: to tasks what {@link Scheduler} is to requests, with the same {@link
- * Conversation}. It boots, serves, and once it is leaving takes no new task and ends after the last
- * that it carries. Other threads call {@link #leave}, {@link #stop} and {@link #supervise}.
+ * An async thread: it takes tasks from the queue, and once it is leaving ends after the last that
+ * it carries. Other threads call {@link #leave} and {@link #stop}.
  */
-final class TaskThread {
-  private static final long OUTER_SCOPE_SECONDS = 120;
-
-  final Thread thread;
-
+final class TaskThread extends PhpThread {
   /** Completes when it takes tasks, or with why it never will. */
   final CompletableFuture<Optional<String>> booted = new CompletableFuture<>();
 
   private final int id;
-  private final WorkerThreads shared;
   private final TaskQueue queue;
   private final RecyclePolicy recycling;
-  private final Calls calls;
-  private final Sleeper sleeper;
   private final Carrier carrier;
-  private final PhpLog log;
   private final Call bootstrap;
 
-  private volatile @Nullable Coroutine coroutine;
-  private volatile @Nullable Call running;
   private volatile boolean leaving;
   private volatile int opcacheRound;
   private long taskCount;
-  private boolean newTasksTurn;
   private String lastFault = "it called exit()";
 
   TaskThread(int index, WorkerThreads shared) {
-    this.shared = shared;
     // Behind those of the workers, so that an id in the log names one thread.
-    id = shared.settings.pool().maxWorkers() + index;
+    this(index, shared.settings.pool().maxWorkers() + index, shared);
+  }
+
+  private TaskThread(int index, int id, WorkerThreads shared) {
+    super("oxphp-async-" + index, id, shared.settings.async().maxFibers(), shared);
+    this.id = id;
     queue = shared.tasks;
     recycling = new RecyclePolicy(id, true, new Recycling(0, 0), ThreadLocalRandom.current());
-    calls = new Calls(shared.settings.async().maxFibers());
-    log = new PhpLog(id);
-    thread = new Thread(null, this::run, "oxphp-async-" + index, 0, false);
-    thread.setContextClassLoader(TaskThread.class.getClassLoader());
-    thread.setDaemon(true);
-    sleeper = new Sleeper(thread, shared.runtime::newPoller);
     carrier = new Carrier(sleeper::wake);
     bootstrap = outerScope();
   }
 
-  private Call outerScope() {
+  @Override
+  Call outerScope() {
     Call call = new Call(0, null, OUTER_SCOPE_SECONDS, sleeper::wake);
     call.mayDispatch = false;
     return call;
   }
 
-  private void run() {
-    try (sleeper;
-        Coroutine php = shared.runtime.newCoroutine()) {
-      coroutine = php;
-      running = bootstrap;
-      shared.frames.writeTaskBootstrap(shared.boot(php, id, true), shared.settings.async());
-      converse(php);
-    } catch (RuntimeException | Error e) {
-      lastFault = e.toString();
-      Log.error("An async thread failed", "worker", id, "error", e);
-    } finally {
-      log.flush();
-      giveUp();
-      booted.complete(Optional.of(lastFault));
-    }
+  @Override
+  Call boot(Coroutine php) {
+    shared.frames.writeTaskBootstrap(shared.boot(php, id, true), shared.settings.async());
+    return bootstrap;
   }
 
-  private void converse(Coroutine php) {
-    Conversation conversation = new Conversation(php, shared, calls, sleeper, log);
-    FrameReader payload = php.payload();
-    while (true) {
-      php.resume();
-      Event event = php.next();
-      for (; !event.isQuestion(); event = php.next()) {
-        note(conversation, event, payload);
-      }
-      switch (event) {
-        case NEXT -> chooseNext(php);
-        case SYNC -> php.answer(Verdict.GO);
-        case ENDED -> {
-          return;
-        }
-        default -> conversation.answer(current(), event, payload);
-      }
-    }
+  @Override
+  void failed(Throwable error) {
+    lastFault = error.toString();
+    Log.error("An async thread failed", "worker", id, "error", error);
   }
 
-  private Call current() {
-    return Objects.requireNonNull(running, "PHP spoke for a task while it had none");
+  @Override
+  void ended() {
+    giveUp();
+    booted.complete(Optional.of(lastFault));
   }
 
-  private void note(Conversation conversation, Event kind, FrameReader event) {
-    Call call = running;
-    String requestId = call == null ? "" : call.id();
+  /** A task ends with the request that it works for. */
+  @Override
+  long drainDeadline() {
+    return Time.NEVER;
+  }
+
+  @Override
+  boolean note(Event kind, FrameReader event) {
     switch (kind) {
       case READY -> {
         event.i64();
@@ -127,7 +95,6 @@ final class TaskThread {
         booted.complete(Optional.empty());
       }
       case END -> end(current(), event);
-      case LOG -> log.message(event.u32(), event.text(), requestId);
       case FAULT -> {
         lastFault = event.text();
         current().settle(Settlement.failure("Fatal error: " + lastFault));
@@ -135,11 +102,14 @@ final class TaskThread {
       case DYING -> {
         lastFault = event.text();
         Log.error(
-            lastFault + "; replacing the async thread", "worker", id, "request_id", requestId);
+            lastFault + "; replacing the async thread", "worker", id, "request_id", requestId());
         giveUp();
       }
-      default -> conversation.note(current(), kind, event);
+      default -> {
+        return false;
+      }
     }
+    return true;
   }
 
   private void end(Call call, FrameReader event) {
@@ -173,49 +143,27 @@ final class TaskThread {
     }
   }
 
-  /** Writes the command that tells PHP what to run, sleeping until there is something. */
-  private void chooseNext(Coroutine php) {
-    running = null;
-    while (true) {
-      Call resumed = calls.nextRunnable();
-      if (resumed != null) {
-        running = resumed;
-        php.command(Command.RESUME).u32(resumed.slot);
-        return;
-      }
-      if (leaving && calls.isEmpty()) {
-        running = outerScope();
-        php.command(Command.STOP);
-        return;
-      }
-      Task task = nextTask();
-      if (task != null && task.isCancelled()) {
-        queue.finish(task, Settlement.failure("It was cancelled"));
-      } else if (task != null) {
-        start(php, task);
-        return;
-      }
-    }
+  @Override
+  boolean decideToLeave() {
+    return leaving;
   }
 
-  /**
-   * Returns a new task, or null once a suspended one can run or the thread can end. The two kinds
-   * take turns, so that neither starves the other.
-   */
-  private @Nullable Task nextTask() {
-    if (!newTasksTurn) {
-      newTasksTurn = true;
-      sleeper.checkSockets();
-      calls.wakeDue(Time.NEVER);
-      if (calls.hasRunnable()) {
-        return null;
-      }
+  @Override
+  @Nullable Call startNext(Coroutine php) {
+    Task task = nextTask();
+    if (task != null && task.isCancelled()) {
+      queue.finish(task, Settlement.failure("It was cancelled"));
+      return null;
     }
+    return task == null ? null : start(php, task);
+  }
+
+  private @Nullable Task nextTask() {
     while (true) {
       boolean offered = !leaving && calls.acceptsAnother();
       Task task = offered ? queue.poll(carrier, calls.isEmpty()) : queue.withdraw(carrier);
       if (task != null) {
-        newTasksTurn = false;
+        newCallsTurn = false;
         return task;
       }
       long wakeAt = calls.wakeDue(Time.NEVER);
@@ -226,15 +174,15 @@ final class TaskThread {
     }
   }
 
-  private void start(Coroutine php, Task task) {
+  private Call start(Coroutine php, Task task) {
     Call call = new Call(calls.freeSlot(), null, 0, sleeper::wake);
     call.task = task;
     call.optedIn = true;
     call.deliveries =
         List.of(new Delivery(task.id(), new Settlement(Settlement.State.UNSETTLED, task.work())));
     calls.add(call);
-    running = call;
     shared.frames.writeTask(php.command(Command.START).u32(call.slot).i64(++taskCount), call.id());
+    return call;
   }
 
   boolean isLeaving() {
@@ -263,14 +211,5 @@ final class TaskThread {
   void stop() {
     bootstrap.deadlines.cancelBy(Time.now());
     leave();
-  }
-
-  /** Interrupts code that was cancelled or is out of time. */
-  void supervise() {
-    Call call = running;
-    Coroutine php = coroutine;
-    if (call != null && php != null && Time.now() >= shared.overdueAt(call)) {
-      php.interrupt();
-    }
   }
 }

@@ -78,7 +78,7 @@ public final class TaskThreads {
    */
   synchronized void supervise(int opcacheRound, boolean workersOutdated) {
     replaced.removeIf(thread -> !thread.thread.isAlive());
-    all().forEach(TaskThread::supervise);
+    all().forEach(TaskThread::interruptIfOverdue);
     if (!replacing) {
       return;
     }

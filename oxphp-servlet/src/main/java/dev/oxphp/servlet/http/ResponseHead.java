@@ -17,7 +17,6 @@ import java.util.regex.Pattern;
 public record ResponseHead(int status, List<Header> headers, long contentLength, boolean hasBody) {
   public static final long UNDECLARED = -1;
 
-  private static final Pattern TOKEN = Pattern.compile("[!#$%&'*+.^_`|~0-9A-Za-z-]+");
   private static final Pattern LENGTH = Pattern.compile("\\d{1,18}");
 
   public static ResponseHead of(PhpResponse response, String method, String requestId) {
@@ -45,7 +44,7 @@ public record ResponseHead(int status, List<Header> headers, long contentLength,
             "upgrade",
             "x-request-id" -> {}
         default -> {
-          if (TOKEN.matcher(header.name()).matches()) {
+          if (Header.isName(header.name())) {
             headers.add(header);
           }
         }

@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 
 /** The paths that get 404 without a look at the disk, and without PHP. */
 public final class HiddenPaths {
-  private static final Pattern HIDDEN =
+  static final Pattern HIDDEN =
       Pattern.compile(
           String.join(
               "|",
@@ -25,6 +25,23 @@ public final class HiddenPaths {
   }
 
   static boolean matches(String decodedPath) {
-    return HIDDEN.matcher(decodedPath).find();
+    return mayMatch(decodedPath) && HIDDEN.matcher(decodedPath).find();
+  }
+
+  /** Spares the usual path the pattern, which is tried at each of its characters. */
+  private static boolean mayMatch(String path) {
+    for (int i = 0; i < path.length(); i++) {
+      boolean suspect =
+          switch (path.charAt(i)) {
+            case 0, '\\', '%', 0xC0 -> true;
+            case '/' ->
+                path.startsWith(".", i + 1) || path.regionMatches(true, i + 1, "WEB-", 0, 4);
+            default -> false;
+          };
+      if (suspect) {
+        return true;
+      }
+    }
+    return false;
   }
 }
