@@ -26,6 +26,7 @@ static void run_probe(void) {
     object_init_ex(&object, zend_ce_fiber);
     zend_fiber *fiber = (zend_fiber *)Z_OBJ(object);
     fiber->fci.size = sizeof(fiber->fci);
+    fiber->fci_cache.called_scope = zend_ce_fiber;
     fiber->fci_cache.function_handler =
         zend_hash_str_find_ptr(&zend_ce_fiber->function_table, ZEND_STRL("getcurrent"));
     probing = true;
