@@ -58,6 +58,7 @@ static PHP_MINIT_FUNCTION(oxphp) {
     ox_environment_hooks();
     ox_directory_hooks();
     ox_session_startup();
+    ox_assertions_startup();
     ox_jakarta_startup(register_class_OxPHP_Jakarta_Bean(),
                        register_class_OxPHP_Jakarta_JavaException(spl_ce_RuntimeException));
     register_class_OxPHP_Jakarta_Request();

@@ -11,6 +11,25 @@ static zval *callback(void) {
     return found;
 }
 
+static ZEND_INI_MH((*php_on_callback));
+
+/* PHP frees the old callback in place, and a fatal error in a destructor would leave it there. */
+static ZEND_INI_MH(on_callback) {
+    zval old = {0};
+    if (EG(current_execute_data)) {
+        ZVAL_COPY(&old, callback());
+    }
+    int result = php_on_callback(entry, new_value, mh_arg1, mh_arg2, mh_arg3, stage);
+    zval_ptr_dtor(&old);
+    return result;
+}
+
+void ox_assertions_startup(void) {
+    zend_ini_entry *directive = ox_directive("assert.callback");
+    php_on_callback = directive->on_modify;
+    directive->on_modify = on_callback;
+}
+
 OX_STEP(suspend) {
     if (own == boot) {
         ZVAL_COPY((zval *)own, callback());

@@ -61,6 +61,7 @@ void ox_restore_lost_handlers(void);
 void ox_abandon_output_handler(void);
 void ox_create_server_variables(void);
 void ox_session_startup(void);
+void ox_assertions_startup(void);
 /* Waits until this request alone has the session. False, with a warning or an exception, if not. */
 bool ox_take_session_turn(const zend_string *id);
 void ox_end_session_turn(void);
