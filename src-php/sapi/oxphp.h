@@ -62,6 +62,7 @@ typedef struct {
 
     uint32_t outcome;
     bool cut_short;    /* by a fatal error or a time limit, after which PHP runs no destructors */
+    bool broke_off;    /* some of its code did not return, if only for an exception or `exit` */
     bool streaming;    /* the host has begun to send the response */
     bool event_stream; /* every write is flushed */
     bool finished;     /* output goes nowhere */

@@ -5,6 +5,7 @@
  */
 #include "redeploy.h"
 #include "host/coroutine.h"
+#include "symbols.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -35,14 +36,8 @@ static bool is_replaced(const zend_string *path) {
 }
 
 static zend_never_inline void sweep(void) {
-    const HashTable *functions = CG(function_table);
-    zend_function *get_status = zend_hash_str_find_ptr(functions, ZEND_STRL("opcache_get_status"));
-    zend_function *invalidate = zend_hash_str_find_ptr(functions, ZEND_STRL("opcache_invalidate"));
-    if (!get_status || !invalidate) {
-        return;
-    }
     zval status;
-    zend_call_known_function(get_status, NULL, NULL, &status, 0, NULL, NULL);
+    ox_call_opcache("opcache_get_status", &status, 0, NULL);
     const zval *scripts = Z_TYPE(status) == IS_ARRAY
                               ? zend_hash_str_find(Z_ARRVAL(status), ZEND_STRL("scripts"))
                               : NULL;
@@ -50,10 +45,7 @@ static zend_never_inline void sweep(void) {
         zend_string *path;
         ZEND_HASH_FOREACH_STR_KEY(Z_ARRVAL_P(scripts), path) {
             if (path && is_replaced(path)) {
-                zval path_and_force[2];
-                ZVAL_STR(&path_and_force[0], path);
-                ZVAL_TRUE(&path_and_force[1]);
-                zend_call_known_function(invalidate, NULL, NULL, NULL, 2, path_and_force, NULL);
+                ox_drop_from_opcache(path);
             }
         }
         ZEND_HASH_FOREACH_END();
@@ -61,17 +53,14 @@ static zend_never_inline void sweep(void) {
     zval_ptr_dtor(&status);
 }
 
-/* The application's memory_limit and opcache.restrict_api are not meant for us. */
+/* The application's memory_limit is not meant for us. */
 static void sweep_unrestricted(void) {
-    char *script = SG(request_info).path_translated;
-    SG(request_info).path_translated = INI_STR("opcache.restrict_api");
     zend_set_memory_limit(SIZE_MAX);
     zend_try {
         sweep();
     }
     zend_end_try();
     zend_set_memory_limit(PG(memory_limit));
-    SG(request_info).path_translated = script;
 }
 
 void ox_forget_replaced_scripts(void) {

@@ -6,6 +6,7 @@
  */
 #include "reload.h"
 #include "host/frames.h"
+#include "symbols.h"
 
 #include "zend_exceptions.h"
 
@@ -43,21 +44,6 @@ static void parse(zend_string *path) {
     }
 }
 
-static void drop_from_opcache(zend_string *path) {
-    zend_function *invalidate =
-        zend_hash_str_find_ptr(CG(function_table), ZEND_STRL("opcache_invalidate"));
-    if (invalidate) {
-        zval file_and_force[2];
-        ZVAL_STR(&file_and_force[0], path);
-        ZVAL_TRUE(&file_and_force[1]);
-        /* opcache.restrict_api is meant for the application. */
-        char *script = SG(request_info).path_translated;
-        SG(request_info).path_translated = INI_STR("opcache.restrict_api");
-        zend_call_known_function(invalidate, NULL, NULL, NULL, 2, file_and_force, NULL);
-        SG(request_info).path_translated = script;
-    }
-}
-
 bool ox_accept_changed_files(void) {
     for (;;) {
         zend_string *path = next_changed_file();
@@ -69,7 +55,7 @@ bool ox_accept_changed_files(void) {
             parse(path);
         }
         if (!EG(exception)) {
-            drop_from_opcache(path);
+            ox_drop_from_opcache(path);
         }
         zend_string_release(path);
         if (EG(exception)) {

@@ -22,6 +22,9 @@ zend_module_entry *ox_extension(const char *name) {
 void ox_call_function(const char *name, zval *argument) {
     zend_function *function = zend_hash_str_find_ptr(CG(function_table), name, strlen(name));
     if (!function || function->type != ZEND_INTERNAL_FUNCTION) {
+        if (argument) {
+            zval_ptr_dtor(argument);
+        }
         return;
     }
     zend_execute_data *call =
@@ -40,6 +43,30 @@ void ox_call_function(const char *name, zval *argument) {
     EG(current_execute_data) = call->prev_execute_data;
     zend_vm_stack_free_args(call);
     zend_vm_stack_free_call_frame(call);
+}
+
+void ox_call_opcache(const char *name, zval *result, uint32_t count, zval *arguments) {
+    zend_function *function = zend_hash_str_find_ptr(CG(function_table), name, strlen(name));
+    ZVAL_NULL(result);
+    if (function) {
+        char *script = SG(request_info).path_translated;
+        SG(request_info).path_translated = INI_STR("opcache.restrict_api");
+        zend_call_known_function(function, NULL, NULL, result, count, arguments, NULL);
+        SG(request_info).path_translated = script;
+    }
+}
+
+void ox_drop_from_opcache(zend_string *path) {
+    zval path_and_force[2], dropped;
+    ZVAL_STR(&path_and_force[0], path);
+    ZVAL_TRUE(&path_and_force[1]);
+    ox_call_opcache("opcache_invalidate", &dropped, 2, path_and_force);
+}
+
+void ox_release(zval *value) {
+    zval old = *value;
+    ZVAL_UNDEF(value);
+    zval_ptr_dtor(&old);
 }
 
 ox_silence ox_silence_errors(void) {

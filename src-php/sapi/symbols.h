@@ -20,6 +20,13 @@ static inline void *ox_globals(const zend_module_entry *extension) {
 /* Silently calls a built-in function, unless it is disabled. Takes over the argument, if any. */
 void ox_call_function(const char *name, zval *argument);
 
+/* Calls one of OPcache's functions, whatever opcache.restrict_api says. Null if it is disabled. */
+void ox_call_opcache(const char *name, zval *result, uint32_t count, zval *arguments);
+void ox_drop_from_opcache(zend_string *path);
+
+/* Empties the place first, since a destructor may look at it or never return. */
+void ox_release(zval *value);
+
 /* Keeps the warnings of our own housekeeping from the log and the application's error handler. */
 typedef struct {
     int reported;

@@ -6,8 +6,6 @@
 
 #define MICROSECOND 1e3
 #define SECOND 1e9
-/* A hundred years, which is for ever and can still be added to a time. */
-#define LONGEST (SECOND * 86400 * 365 * 100)
 
 static void sleep_for(double nanoseconds, bool may_suspend) {
     if (!ox || !ox->current) {
@@ -17,7 +15,7 @@ static void sleep_for(double nanoseconds, bool may_suspend) {
     bool can_park = may_suspend && ox_prepare_to_park();
     if (!EG(exception)) {
         ox_question(OX_SLEEP, can_park);
-        ox_write_i64((int64_t)MIN(nanoseconds, LONGEST));
+        ox_write_wait(nanoseconds);
         ox_ask(NULL);
     }
 }

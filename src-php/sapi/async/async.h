@@ -53,7 +53,7 @@ void ox_unpack_signature(ox_reader *reader, zend_op_array *code);
 
 /* parcels.c: bytes that may be too many for one frame. */
 
-/* What the host holds for the current request, in the order of its TaskState. */
+/* What the host holds for the current request, in the order of its Settlement.State. */
 typedef struct {
     zend_long promise;
     enum { OX_TASK_SUCCEEDED, OX_TASK_FAILED, OX_TASK_UNSETTLED } state;

@@ -6,10 +6,6 @@
 #include "zend_closures.h"
 #include "zend_exceptions.h"
 
-#define SECOND 1e9
-/* A hundred years, which is for ever and can still be added to a time. */
-#define LONGEST (SECOND * 86400 * 365 * 100)
-
 /* In the order of the host's Gathering.Goal and Gathering.Ending. */
 typedef enum { ALL, FIRST_SETTLED, FIRST_SUCCESS } goal;
 typedef enum { SETTLED, TIMED_OUT, ALL_FAILED } ending;
@@ -174,7 +170,7 @@ static bool await(goal wanted, ox_parcel *promises, double timeout, zval *values
     ox_reader answer;
     ox_question(OX_AWAIT, can_park);
     ox_write_u32(wanted);
-    ox_write_i64((int64_t)MIN(ceil(timeout * SECOND), LONGEST));
+    ox_write_wait(ceil(timeout * 1e9));
     if (!is_granted(&answer)) {
         return false;
     }

@@ -3,6 +3,7 @@
 #include "faults/faults.h"
 #include "request/fibers.h"
 #include "request/request.h"
+#include "symbols.h"
 
 #include "zend_exceptions.h"
 
@@ -14,12 +15,6 @@ enum { WORK, CLOSURE, ARGUMENTS, RESULT, HELD };
 
 static bool is_ending(void) {
     return EG(exception) || ZEND_HAS_OOM();
-}
-
-static void release(zval *value) {
-    zval old = *value;
-    ZVAL_UNDEF(value);
-    zval_ptr_dtor(&old);
 }
 
 static void unpack_arguments(ox_reader *reader, zval *arguments) {
@@ -45,7 +40,7 @@ static void call(zval *held) {
     if (!is_ending()) {
         unpack_arguments(&reader, &held[ARGUMENTS]);
     }
-    release(&held[WORK]);
+    ox_release(&held[WORK]);
     if (!is_ending()) {
         call_user_function_named(NULL, NULL, &held[CLOSURE], &held[RESULT], 0, NULL,
                                  Z_ARRVAL(held[ARGUMENTS]));
@@ -94,6 +89,7 @@ static void run(void *held) {
     }
     zend_object *exception = EG(exception);
     if (exception && !ZEND_HAS_OOM() && instanceof_function(exception->ce, zend_ce_throwable)) {
+        ox->current->broke_off = true;
         send_exception();
     }
 }
@@ -103,7 +99,7 @@ static void release_all(void *held) {
         ox_destructors_off();
     }
     for (int i = HELD; i-- > 0;) {
-        release((zval *)held + i);
+        ox_release((zval *)held + i);
     }
 }
 

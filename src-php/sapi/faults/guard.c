@@ -169,6 +169,7 @@ bool ox_guard(void (*step)(void *), void *argument) {
     size_t sources = zend_llist_count(&CG(open_files));
     bool bailed_out;
     bool returned = attempt(step, argument, &bailed_out);
+    ox->current->broke_off |= !returned;
     if (bailed_out || ox_destructors_are_off()) {
         attempt(clear_away, &(debris){bailed_out, sources}, &bailed_out);
         if (bailed_out || ox_destructors_are_off()) {

@@ -43,6 +43,8 @@ void ox_unseal_stream(php_stream *stream, ox_read_buffer buffer);
 
 /* Makes all further use of the connection fail, so that nobody reads what it still had to say. */
 void ox_sever(php_stream *stream);
+/* Severs it when someone reads, so that a socket that is only written to goes on working. */
+void ox_orphan_reply(php_stream *stream);
 
 /* turns.c. A connection is known by an address, which is never followed unless it is a stream's. */
 

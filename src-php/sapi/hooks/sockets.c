@@ -11,6 +11,10 @@
 /* A value of php_stream.in_free at which PHP ignores an attempt to free the stream. */
 #define SEALED 2
 
+/* A bit of php_stream.flags that PHP doesn't use: what comes next is for a request that has ended.
+ */
+#define ORPHANED (1U << 24)
+
 /* With OpenSSL, tcp:// is a TLS stream too, and calls the plain operations until TLS is on. */
 enum { PLAIN, UNIX, TLS, KINDS };
 
@@ -70,6 +74,14 @@ void ox_sever(php_stream *stream) {
     stream->eof = true;
 }
 
+void ox_orphan_reply(php_stream *stream) {
+    if (stream->readpos < stream->writepos) {
+        ox_sever(stream);
+    } else {
+        stream->flags |= ORPHANED;
+    }
+}
+
 /* Reached by an extension that shares a stream between objects, whose calls can't take turns. */
 static bool is_sealed(const php_stream *stream) {
     if (stream->in_free == SEALED) {
@@ -80,6 +92,10 @@ static bool is_sealed(const php_stream *stream) {
 
 static ssize_t transfer(int kind, php_stream *stream, char *bytes, size_t count, bool writing) {
     const php_stream_ops *php = &originals[kind];
+    if (!writing && (stream->flags & ORPHANED)) {
+        stream->flags &= ~ORPHANED;
+        ox_sever(stream);
+    }
     if (!ox_hooked_request()) {
         return writing ? php->write(stream, bytes, count) : php->read(stream, bytes, count);
     }

@@ -115,6 +115,8 @@ static int give_up(zval *entry) {
     if (turn->stream && ox->current->endings > 0) {
         turn->stream->in_free = 0;
         ox_sever(turn->stream);
+    } else if (turn->by_script && ox->current->broke_off && is_in_use(turn)) {
+        ox_orphan_reply(turn->stream);
     }
     wake_waiters(turn, ((Bucket *)entry)->h);
     return ZEND_HASH_APPLY_REMOVE;

@@ -80,6 +80,10 @@ static ZEND_INI_MH(on_time_limit) {
     return SUCCESS;
 }
 
+void ox_write_wait(double nanoseconds) {
+    ox_write_i64((int64_t)MIN(nanoseconds, 1e9 * 86400 * 365 * 100));
+}
+
 void ox_questions_startup(void) {
     next_interrupt_function = zend_interrupt_function;
     zend_interrupt_function = on_interrupt;

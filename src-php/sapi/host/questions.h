@@ -10,4 +10,7 @@
  */
 ox_verdict ox_ask(ox_reader *answer);
 
+/* Writes how long to wait. A hundred years is for ever, and can still be added to a time. */
+void ox_write_wait(double nanoseconds);
+
 void ox_questions_startup(void);

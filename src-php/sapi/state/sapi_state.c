@@ -41,15 +41,27 @@ static void close_body(php_stream *body) {
     php_stream_close(body);
 }
 
-OX_STEP(end) {
-    zval callback = SG(callback_func);
-    ZVAL_UNDEF(&SG(callback_func));
-    zval_ptr_dtor(&callback);
+static void drop_body(void) {
     php_stream *body = SG(request_info).request_body;
     SG(request_info).request_body = NULL;
     if (body) {
         close_body(body);
     }
+}
+
+/* A php://input of the bootstrap's would collect the body of each request that reads from it. */
+OX_STEP(suspend) {
+    if (own == boot) {
+        drop_body();
+    }
+    swap(own, boot, globals);
+}
+
+OX_STEP(end) {
+    zval callback = SG(callback_func);
+    ZVAL_UNDEF(&SG(callback_func));
+    zval_ptr_dtor(&callback);
+    drop_body();
     SG(post_read) = true; /* or PHP fetches the rest of the body, only to drop it */
     sapi_deactivate();
     SG(request_info) = (sapi_request_info){0};
@@ -68,7 +80,7 @@ OX_STEP(discard) {
 
 const ox_piece ox_sapi_state = {.size = sizeof(sapi_globals_struct),
                                 .begin = begin,
-                                .suspend = swap,
+                                .suspend = suspend,
                                 .resume = swap,
                                 .end = end,
                                 .discard = discard};

@@ -98,12 +98,6 @@ OX_STEP(begin) {
     }
 }
 
-static void release(zval *value) {
-    zval old = *value;
-    ZVAL_UNDEF(value);
-    zval_ptr_dtor(&old);
-}
-
 OX_STEP(end) {
     /* The keys stay, which saves the next request from adding them again. */
     for (size_t i = 0; i < CREATED; i++) {
@@ -116,7 +110,7 @@ OX_STEP(end) {
     }
     for (int track = 0; track < NUM_TRACK_VARS; track++) {
         if (track != TRACK_VARS_ENV) {
-            release(&PG(http_globals)[track]);
+            ox_release(&PG(http_globals)[track]);
         }
     }
     if (zend_hash_str_del(&EG(symbol_table), ZEND_STRL("_SESSION")) == SUCCESS) {
@@ -139,11 +133,11 @@ OX_STEP(swap_raw_input) {
 
 OX_STEP(end_raw_input) {
     zend_filter_globals *thread = globals;
-    release(&thread->get_array);
-    release(&thread->post_array);
-    release(&thread->cookie_array);
-    release(&thread->server_array);
-    release(&thread->env_array);
+    ox_release(&thread->get_array);
+    ox_release(&thread->post_array);
+    ox_release(&thread->cookie_array);
+    ox_release(&thread->server_array);
+    ox_release(&thread->env_array);
 }
 
 const ox_piece ox_filter = {.extension = "filter",

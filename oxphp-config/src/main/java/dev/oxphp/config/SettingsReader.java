@@ -119,7 +119,8 @@ public final class SettingsReader {
   private Pool pool() {
     int cpus = Runtime.getRuntime().availableProcessors();
     WorkerRange workers =
-        sources.get("PHP_WORKERS", Math.max(1, cpus / 2), text -> WorkerRange.parse(text, cpus));
+        sources.get(
+            "PHP_WORKERS", WorkerRange.defaultSize(cpus), text -> WorkerRange.parse(text, cpus));
     return new Pool(
         workers.min(),
         workers.max(),

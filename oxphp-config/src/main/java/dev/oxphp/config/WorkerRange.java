@@ -14,7 +14,7 @@ record WorkerRange(int min, int max) {
     }
     int first = Integer.parseInt(parts.group(1));
     if (parts.group(2) == null) {
-      int size = first == 0 ? Math.max(1, cpus / 2) : first;
+      int size = first == 0 ? defaultSize(cpus) : first;
       return new WorkerRange(size, size);
     }
     int second = Integer.parseInt(parts.group(2));
@@ -25,5 +25,9 @@ record WorkerRange(int min, int max) {
       throw new IllegalArgumentException("MIN must not exceed MAX");
     }
     return new WorkerRange(min, max);
+  }
+
+  static int defaultSize(int cpus) {
+    return Math.max(1, cpus / 2);
   }
 }

@@ -1,6 +1,7 @@
 package dev.oxphp.engine;
 
 import dev.oxphp.config.Settings;
+import dev.oxphp.engine.background.Ticker;
 import dev.oxphp.engine.exchange.Bridge;
 import dev.oxphp.engine.exchange.PhpRequest;
 import dev.oxphp.engine.exchange.Responder;
@@ -21,7 +22,7 @@ public final class Engine implements AutoCloseable {
 
   private final WorkerPool pool;
   private final WorkerThreads threads;
-  private final Supervisor supervisor;
+  private final Ticker supervisor;
   private final Watcher watcher;
   private final Observations observations;
   private final Duration drainTimeout;
@@ -29,7 +30,7 @@ public final class Engine implements AutoCloseable {
   private Engine(Settings settings, PhpRuntime runtime, Bridge.Source bridges) {
     threads = new WorkerThreads(settings, runtime, bridges);
     pool = new WorkerPool(settings.pool(), System::nanoTime, threads::launch);
-    supervisor = new Supervisor(pool, threads);
+    supervisor = Supervisor.of(pool, threads);
     watcher = new Watcher(settings.watched(), pool::reload);
     observations = new Observations(pool, threads, supervisor, runtime.build());
     drainTimeout = settings.pool().drainTimeout();

@@ -1,5 +1,6 @@
 package dev.oxphp.engine;
 
+import dev.oxphp.engine.background.Ticker;
 import dev.oxphp.engine.pool.PoolCounters;
 import dev.oxphp.engine.pool.WorkerPool;
 import dev.oxphp.engine.runtime.PhpBuild;
@@ -13,10 +14,10 @@ import java.util.List;
 public final class Observations {
   private final WorkerPool pool;
   private final WorkerThreads threads;
-  private final Supervisor supervisor;
+  private final Ticker supervisor;
   private final PhpBuild php;
 
-  Observations(WorkerPool pool, WorkerThreads threads, Supervisor supervisor, PhpBuild php) {
+  Observations(WorkerPool pool, WorkerThreads threads, Ticker supervisor, PhpBuild php) {
     this.pool = pool;
     this.threads = threads;
     this.supervisor = supervisor;

@@ -9,6 +9,7 @@ import dev.oxphp.it.harness.Mode;
 import dev.oxphp.it.harness.PhpTest;
 import dev.oxphp.it.harness.Workspace;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -84,6 +85,7 @@ class AftermathIT extends PhpTest {
   }
 
   @Test
+  @Tag("unsanitized") // The sanitizer would keep a megabyte for each of these stacks.
   void tooManyFibersThrowBeforeTheJvmRunsOutOfMappings() {
     String code =
         """

@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Unchanged blocking code suspends its request under its own hook, and under no other. */
 @In.Standalone
@@ -206,17 +207,40 @@ class HooksIT extends PhpTest {
     }
   }
 
-  @Test
-  void aRequestThatDiesBeforeItReadsItsReplyLeavesItToNobody() throws IOException {
-    allowInLog("class Closure");
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "eval('class Closure {}');",
+        "throw new Exception('gave up');",
+        "exit;",
+        "fgets($outer); exit;"
+      })
+  void aRequestThatEndsBeforeItHasReadItsReplyLeavesItToNobody(String end) throws IOException {
+    allowInLog("class Closure", "gave up");
     try (SlowPeer peer = new SlowPeer(Kind.TCP)) {
       peer.answer();
-      app.php(
-              "$outer = ask(stream_socket_client('tcp://%s')); usleep(100000); eval('class Closure {}');"
-                  .formatted(peer.address()))
-          .send();
+      String connect = "$outer = ask(stream_socket_client('tcp://%s'));".formatted(peer.address());
+      app.php(connect + "usleep(100000);" + end).send();
 
       assertThat(app.run("echo stream_get_contents($outer);")).isEmpty();
+    }
+  }
+
+  @Test
+  void aSocketOutlivesAnEarlierFatalErrorAndAnExitAfterAWrite() throws IOException {
+    allowInLog("class Closure");
+    try (ServerSocket log = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      app.run("");
+      app.php("eval('class Closure {}');").send();
+      app.run("$outer = fsockopen('127.0.0.1', %d);".formatted(log.getLocalPort()));
+
+      app.run("fwrite($outer, 'one ');");
+      app.run("fwrite($outer, 'two '); exit;");
+      app.run("fwrite($outer, 'three'); fclose($outer);");
+
+      try (Socket reader = log.accept()) {
+        assertThat(reader.getInputStream()).hasContent("one two three");
+      }
     }
   }
 

@@ -35,6 +35,10 @@ public final class Ticker {
     }
   }
 
+  public boolean hasDied() {
+    return !thread.isAlive() && !stopped;
+  }
+
   private void run() {
     while (!stopped) {
       Duration pause = PAUSE_AFTER_FAILURE;

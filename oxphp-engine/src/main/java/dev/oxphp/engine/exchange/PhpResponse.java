@@ -1,5 +1,8 @@
 package dev.oxphp.engine.exchange;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -9,4 +12,20 @@ import java.util.List;
  *     job, so a script's own {@code Content-Length} may be here and may be wrong
  * @param body must be closed by the receiver
  */
-public record PhpResponse(int status, List<Header> headers, ResponseBody body) {}
+public record PhpResponse(int status, List<Header> headers, ResponseBody body) {
+  /** One line of plain text. */
+  public static PhpResponse text(int status, String text, Header... more) {
+    List<Header> headers = new ArrayList<>(List.of(more));
+    headers.add(new Header("Content-Type", "text/plain; charset=UTF-8"));
+    return new PhpResponse(
+        status, headers, ResponseBuffer.of(Spool.of((text + "\n").getBytes(UTF_8))));
+  }
+
+  public static PhpResponse empty(int status, List<Header> headers) {
+    return new PhpResponse(status, headers, ResponseBuffer.of(new Spool()));
+  }
+
+  public static PhpResponse notFound() {
+    return text(404, "Not Found");
+  }
+}

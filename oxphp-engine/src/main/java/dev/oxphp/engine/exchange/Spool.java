@@ -12,14 +12,22 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A body's bytes: in memory up to {@link #MEMORY_LIMIT_BYTES}, and beyond that in a temporary file
- * that has no name, so that nothing stays behind. Used by one thread at a time.
+ * that has no name, so that nothing stays behind. It also moves there when the bodies of all
+ * clients have taken their share of the heap. Used by one thread at a time.
  */
 public final class Spool implements AutoCloseable {
   public static final int MEMORY_LIMIT_BYTES = 1 << 20;
+
+  /** So much costs no more than the container's own buffer for a client, and is not counted. */
+  private static final int UNCOUNTED_BYTES = 16 << 10;
+
+  private static final Semaphore SHARE_OF_HEAP =
+      new Semaphore((int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 8));
 
   /** Chunks grow with the body up to this size, so that small appends make few of them. */
   private static final int CHUNK_BYTES = 64 << 10;
@@ -27,9 +35,19 @@ public final class Spool implements AutoCloseable {
   /** All are full but the last. One array would be copied as it grew, and be humongous to G1. */
   private final List<byte[]> chunks = new ArrayList<>(1);
 
+  private final Semaphore freeBytes;
+  private int takenBytes;
   private int roomInLastChunk;
   private @Nullable FileChannel file;
   private long length;
+
+  public Spool() {
+    this(SHARE_OF_HEAP);
+  }
+
+  Spool(Semaphore freeBytes) {
+    this.freeBytes = freeBytes;
+  }
 
   /** A spool in memory that takes over the array. */
   public static Spool of(byte[] bytes) {
@@ -46,12 +64,32 @@ public final class Spool implements AutoCloseable {
   /** Appends all that remains in the buffer. */
   public void append(ByteBuffer bytes) throws IOException {
     int count = bytes.remaining();
-    if (file == null && length + count <= MEMORY_LIMIT_BYTES) {
+    if (file == null && takeMemoryFor(length + count)) {
       appendInMemory(bytes);
     } else {
       writeFully(file == null ? moveToDisk() : file, bytes);
     }
     length += count;
+  }
+
+  private boolean takeMemoryFor(long total) {
+    if (total <= UNCOUNTED_BYTES) {
+      return true;
+    }
+    if (total > MEMORY_LIMIT_BYTES || !freeBytes.tryAcquire((int) total - takenBytes)) {
+      return false;
+    }
+    takenBytes = (int) total;
+    return true;
+  }
+
+  private void releaseMemory() {
+    chunks.clear();
+    roomInLastChunk = 0;
+    if (takenBytes > 0) {
+      freeBytes.release(takenBytes);
+      takenBytes = 0;
+    }
   }
 
   private void appendInMemory(ByteBuffer bytes) {
@@ -113,8 +151,7 @@ public final class Spool implements AutoCloseable {
 
   @Override
   public void close() {
-    chunks.clear();
-    roomInLastChunk = 0;
+    releaseMemory();
     if (file != null) {
       try {
         file.close();
@@ -133,7 +170,7 @@ public final class Spool implements AutoCloseable {
       writeFully(opened, ByteBuffer.wrap(chunk, 0, (int) Math.min(left, chunk.length)));
       left -= chunk.length;
     }
-    chunks.clear();
+    releaseMemory();
     return opened;
   }
 

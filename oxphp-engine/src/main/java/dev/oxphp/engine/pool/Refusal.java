@@ -1,12 +1,7 @@
 package dev.oxphp.engine.pool;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.oxphp.engine.exchange.Header;
 import dev.oxphp.engine.exchange.PhpResponse;
-import dev.oxphp.engine.exchange.ResponseBuffer;
-import dev.oxphp.engine.exchange.Spool;
-import java.util.List;
 
 /** The answers that the engine gives when PHP gives none. */
 public enum Refusal {
@@ -21,8 +16,6 @@ public enum Refusal {
 
   public static final Header RETRY_AFTER = new Header("Retry-After", "1");
 
-  private static final Header PLAIN_TEXT = new Header("Content-Type", "text/plain; charset=UTF-8");
-
   private final int status;
   private final String text;
 
@@ -32,9 +25,8 @@ public enum Refusal {
   }
 
   public PhpResponse response() {
-    return new PhpResponse(
-        status,
-        status > 500 ? List.of(PLAIN_TEXT, RETRY_AFTER) : List.of(PLAIN_TEXT),
-        ResponseBuffer.of(Spool.of((text + "\n").getBytes(UTF_8))));
+    return status > 500
+        ? PhpResponse.text(status, text, RETRY_AFTER)
+        : PhpResponse.text(status, text);
   }
 }

@@ -42,6 +42,13 @@ public final class FrameReader {
     return payload;
   }
 
+  /** A copy of the bytes up to the end of the payload. */
+  public byte[] copyOfRest() {
+    byte[] bytes = new byte[payload.remaining()];
+    payload.get(bytes);
+    return bytes;
+  }
+
   private byte[] bytes() {
     byte[] bytes = new byte[u32()];
     payload.get(bytes).get();

@@ -38,9 +38,7 @@ final class AsyncQuestions {
     this.wake = wake;
   }
 
-  void addToParcel(ByteBuffer bytes) {
-    byte[] piece = new byte[bytes.remaining()];
-    bytes.get(piece);
+  void addToParcel(byte[] piece) {
     parcel.writeBytes(piece);
   }
 

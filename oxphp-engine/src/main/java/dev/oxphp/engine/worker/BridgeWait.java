@@ -4,7 +4,6 @@ import dev.oxphp.engine.exchange.Bridge;
 import dev.oxphp.engine.runtime.Coroutine;
 import dev.oxphp.engine.runtime.Protocol.Verdict;
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 
 /** A request's questions to its {@link Bridge}, one at a time, and the wait for each answer. */
@@ -19,10 +18,8 @@ final class BridgeWait implements Wait {
   }
 
   /** PHP keeps the pieces of one question within {@link Bridge#MAX_BYTES}. */
-  void append(ByteBuffer piece) {
-    byte[] bytes = new byte[piece.remaining()];
-    piece.get(bytes);
-    question.writeBytes(bytes);
+  void append(byte[] piece) {
+    question.writeBytes(piece);
   }
 
   void dropQuestion() {

@@ -47,9 +47,9 @@ final class Conversation {
         }
       }
       case TURN_OVER -> calls.connectionReleased(event.i64());
-      case JAVA_BYTES -> bridgeOf(call).append(event.rest());
+      case JAVA_BYTES -> bridgeOf(call).append(event.copyOfRest());
       case UNLOCK -> call.unlockSession();
-      case PARCEL -> async.addToParcel(event.rest());
+      case PARCEL -> async.addToParcel(event.copyOfRest());
       case RESULT -> async.noteResult(call, event.flag());
       default -> throw new IllegalStateException("PHP sent the note " + kind + " out of turn");
     }

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.concurrent.Semaphore;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -16,7 +18,9 @@ class SpoolTest {
     Random random = new Random(seed);
     byte[] all = new byte[anySize(random, 22)];
     random.nextBytes(all);
-    Spool spool = new Spool();
+    int share = anySize(random, 22);
+    Semaphore freeBytes = new Semaphore(share);
+    Spool spool = new Spool(freeBytes);
     for (int at = 0, count; at < all.length; at += count) {
       count = Math.min(all.length - at, anySize(random, 19));
       spool.append(ByteBuffer.wrap(all, at, count));
@@ -34,6 +38,23 @@ class SpoolTest {
 
     assertThat(part.flip()).isEqualTo(ByteBuffer.wrap(all, from, part.capacity()));
     assertThat(Arrays.mismatch(sent.toByteArray(), all)).isEqualTo(-1);
+    assertThat(freeBytes.availablePermits()).isEqualTo(share);
+  }
+
+  @Example
+  void aBodyGivesItsMemoryBackWhenOthersHaveTakenTheRest() throws IOException {
+    Semaphore freeBytes = new Semaphore(250_000);
+    try (Spool first = new Spool(freeBytes);
+        Spool second = new Spool(freeBytes)) {
+      first.append(ByteBuffer.allocate(100_000));
+      second.append(ByteBuffer.allocate(100_000));
+      assertThat(freeBytes.availablePermits()).isEqualTo(50_000);
+
+      second.append(ByteBuffer.allocate(100_000));
+
+      assertThat(second.length()).isEqualTo(200_000);
+      assertThat(freeBytes.availablePermits()).isEqualTo(150_000);
+    }
   }
 
   private static int anySize(Random random, int bits) {

@@ -3,7 +3,6 @@ package dev.oxphp.servlet.files;
 import dev.oxphp.engine.exchange.Header;
 import dev.oxphp.engine.exchange.PhpResponse;
 import dev.oxphp.engine.log.Log;
-import dev.oxphp.servlet.http.PlainResponses;
 import dev.oxphp.servlet.routing.Route;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -42,18 +41,18 @@ public final class StaticFiles {
 
   public PhpResponse respond(Route.Static route, String method, Lookup requestHeaders) {
     if (!method.equals("GET") && !method.equals("HEAD")) {
-      return PlainResponses.text(405, "Method Not Allowed", new Header("Allow", "GET, HEAD"));
+      return PhpResponse.text(405, "Method Not Allowed", new Header("Allow", "GET, HEAD"));
     }
     try {
       return read(route, requestHeaders);
     } catch (AccessDeniedException e) {
       Log.warn("The server's user may not read a static file", "file", route.file());
-      return PlainResponses.text(403, "Forbidden");
+      return PhpResponse.text(403, "Forbidden");
     } catch (NoSuchFileException e) {
-      return PlainResponses.notFound();
+      return PhpResponse.notFound();
     } catch (IOException e) {
       Log.error("A static file can't be read", "file", route.file(), "error", e);
-      return PlainResponses.text(500, "Internal Server Error");
+      return PhpResponse.text(500, "Internal Server Error");
     }
   }
 
@@ -61,10 +60,10 @@ public final class StaticFiles {
     BasicFileAttributes attributes = Files.readAttributes(route.file(), BasicFileAttributes.class);
     Validators validators = Validators.of(attributes);
     if (validators.failPrecondition(request.get("If-Match"), request.get("If-Unmodified-Since"))) {
-      return PlainResponses.text(412, "Precondition Failed");
+      return PhpResponse.text(412, "Precondition Failed");
     }
     if (validators.areKnown(request.get("If-None-Match"), request.get("If-Modified-Since"))) {
-      return PlainResponses.empty(304, validators.headers());
+      return PhpResponse.empty(304, validators.headers());
     }
 
     long size = attributes.size();
@@ -82,7 +81,7 @@ public final class StaticFiles {
       return new PhpResponse(200, headers, new FileBody(route.file(), new ByteRange(0, size)));
     }
     if (range.length() == 0) {
-      return PlainResponses.text(
+      return PhpResponse.text(
           416, "Range Not Satisfiable", new Header("Content-Range", "bytes */" + size));
     }
     long last = range.start() + range.length() - 1;

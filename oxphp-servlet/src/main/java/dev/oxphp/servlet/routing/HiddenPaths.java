@@ -24,7 +24,7 @@ public final class HiddenPaths {
     return matches(WireText.percentDecode(rawPath));
   }
 
-  static boolean matches(String decodedPath) {
+  public static boolean matches(String decodedPath) {
     return mayMatch(decodedPath) && HIDDEN.matcher(decodedPath).find();
   }
 

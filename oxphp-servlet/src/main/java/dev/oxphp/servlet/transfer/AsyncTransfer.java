@@ -80,8 +80,8 @@ final class AsyncTransfer implements Responder, Loan.Lender, WriteListener {
         receiver = new Receiver(input, upload, this, request -> engine.accept(request, this));
         input.setReadListener(receiver);
       }
-    } catch (Refusal refusal) {
-      refuse(refusal);
+    } catch (BadBody bad) {
+      refuse(bad);
     }
   }
 
@@ -89,10 +89,10 @@ final class AsyncTransfer implements Responder, Loan.Lender, WriteListener {
     return !ended && !refused;
   }
 
-  void refuse(Refusal refusal) {
+  void refuse(BadBody bad) {
     if (!refused) {
       refused = true;
-      respond(refusal.response());
+      respond(bad.response());
     }
   }
 

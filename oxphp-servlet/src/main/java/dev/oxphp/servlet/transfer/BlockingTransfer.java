@@ -58,8 +58,8 @@ final class BlockingTransfer implements Responder, Loan.Lender {
         while (upload.read()) {}
       }
       engine.accept(upload.finish(), this);
-    } catch (Refusal refusal) {
-      respond(refusal.response());
+    } catch (BadBody bad) {
+      respond(bad.response());
     }
   }
 

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Copies what PHP may know of a servlet request, so that no worker ever touches that request. */
+/** Copies what PHP may know of a servlet request, so that a worker needs none of its objects. */
 final class PhpRequests {
   private PhpRequests() {}
 

@@ -46,8 +46,8 @@ final class Receiver implements ReadListener {
     }
     try {
       while (transfer.wantsBody() && input.isReady() && upload.read()) {}
-    } catch (Refusal refusal) {
-      transfer.refuse(refusal);
+    } catch (BadBody bad) {
+      transfer.refuse(bad);
     }
   }
 
@@ -61,8 +61,8 @@ final class Receiver implements ReadListener {
         PhpRequest request = upload.finish();
         submitted = true;
         submit.accept(request);
-      } catch (Refusal refusal) {
-        transfer.refuse(refusal);
+      } catch (BadBody bad) {
+        transfer.refuse(bad);
       }
     }
   }
@@ -76,7 +76,7 @@ final class Receiver implements ReadListener {
     } else if (submitted) {
       transfer.onError(error);
     } else {
-      transfer.refuse(Refusal.unreadable(error));
+      transfer.refuse(BadBody.unreadable(error));
     }
   }
 }

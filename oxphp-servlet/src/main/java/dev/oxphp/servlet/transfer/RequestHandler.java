@@ -5,8 +5,8 @@ import dev.oxphp.engine.exchange.Header;
 import dev.oxphp.engine.exchange.PhpRequest;
 import dev.oxphp.engine.exchange.PhpResponse;
 import dev.oxphp.engine.exchange.Responder;
+import dev.oxphp.engine.pool.Refusal;
 import dev.oxphp.servlet.files.StaticFiles;
-import dev.oxphp.servlet.http.PlainResponses;
 import dev.oxphp.servlet.http.RequestIds;
 import dev.oxphp.servlet.routing.HiddenPaths;
 import dev.oxphp.servlet.routing.Route;
@@ -72,10 +72,7 @@ public final class RequestHandler {
         serve(request, reply);
       } else {
         traffic.turnedAway.increment();
-        send(
-            request,
-            reply,
-            PlainResponses.text(503, "Service Unavailable", new Header("Retry-After", "1")));
+        send(request, reply, Refusal.SHUTTING_DOWN.response());
       }
     } finally {
       inFlight.leave();
@@ -104,10 +101,10 @@ public final class RequestHandler {
       send(
           request,
           reply,
-          PlainResponses.text(
+          PhpResponse.text(
               301, "Moved Permanently", new Header("Location", target.uriWithSlash())));
     } else {
-      send(request, reply, PlainResponses.notFound());
+      send(request, reply, PhpResponse.notFound());
     }
   }
 

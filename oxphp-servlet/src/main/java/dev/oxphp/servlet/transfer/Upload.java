@@ -39,9 +39,9 @@ final class Upload implements AutoCloseable {
   }
 
   /** The stream to read from, or null if nothing is to be read. */
-  @Nullable ServletInputStream open() throws Refusal {
+  @Nullable ServletInputStream open() throws BadBody {
     if (declaredBytes > limitBytes) {
-      throw Refusal.tooLarge(limitBytes);
+      throw BadBody.tooLarge(limitBytes);
     }
     if (expected) {
       try {
@@ -52,55 +52,55 @@ final class Upload implements AutoCloseable {
       } catch (IllegalStateException e) {
         return null; // A filter took getReader(), and finish() deals with what it consumed.
       } catch (IOException e) {
-        throw Refusal.unreadable(e);
+        throw BadBody.unreadable(e);
       }
     }
     return input;
   }
 
   /** Takes what has arrived already, without waiting, and tells whether that was all. */
-  boolean readArrived() throws Refusal {
+  boolean readArrived() throws BadBody {
     ServletInputStream stream = Objects.requireNonNull(input);
     try {
       // Undertow finds the end of a body only when it is asked for more.
       while (stream.available() > 0 && request.body().length() < declaredBytes && read()) {}
     } catch (IOException e) {
-      throw Refusal.unreadable(e);
+      throw BadBody.unreadable(e);
     }
     return request.body().length() == declaredBytes || stream.isFinished();
   }
 
   /** Reads once; false at the end of the body. */
-  boolean read() throws Refusal {
+  boolean read() throws BadBody {
     int count;
     try {
       count = Objects.requireNonNull(input).read(buffer);
     } catch (IOException e) {
-      throw Refusal.unreadable(e);
+      throw BadBody.unreadable(e);
     }
     if (count < 0) {
       return false;
     }
     if (request.body().length() + count > limitBytes) {
-      throw Refusal.tooLarge(limitBytes);
+      throw BadBody.tooLarge(limitBytes);
     }
     try {
       request.body().append(ByteBuffer.wrap(buffer, 0, count));
     } catch (IOException e) {
-      throw Refusal.notStored(request.id(), e);
+      throw BadBody.notStored(request.id(), e);
     }
     return true;
   }
 
   /** Ends the reading and gives the request, whose body now belongs to the caller. */
-  PhpRequest finish() throws Refusal {
+  PhpRequest finish() throws BadBody {
     Spool body = request.body();
     boolean consumed = expected && body.length() == 0;
     if (consumed) {
       try {
         new ConsumedForm(source, body).rebuild();
       } catch (IOException e) {
-        throw Refusal.notStored(request.id(), e);
+        throw BadBody.notStored(request.id(), e);
       }
     }
     boolean rebuilt = consumed && body.length() > 0;
@@ -118,10 +118,10 @@ final class Upload implements AutoCloseable {
           declaredBytes,
           "received_bytes",
           body.length());
-      throw Refusal.incomplete();
+      throw BadBody.incomplete();
     }
     if (declaredBytes < 0 && body.length() > limitBytes) {
-      throw Refusal.tooLarge(limitBytes);
+      throw BadBody.tooLarge(limitBytes);
     }
     handedOver = true;
     return rebuilt || secondary ? PhpRequests.withTrueLength(request) : request;

@@ -4,6 +4,7 @@ import static java.nio.file.FileVisitResult.CONTINUE;
 import static java.nio.file.FileVisitResult.SKIP_SUBTREE;
 
 import dev.oxphp.config.PhpFiles;
+import dev.oxphp.servlet.routing.HiddenPaths;
 import java.io.IOException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
@@ -110,7 +111,7 @@ final class ProjectFiles extends SimpleFileVisitor<Path> {
     }
     Path target = link.toRealPath();
     return !target.startsWith(documentRoot)
-        || ("/" + documentRoot.relativize(target) + "/").matches("(?is).*/(\\.|WEB-INF/).*")
+        || HiddenPaths.matches("/" + documentRoot.relativize(target))
         || (PhpFiles.isSource(target) && !PhpFiles.isSource(link))
         || (PhpFiles.isRunnable(link) && !PhpFiles.isRunnable(target));
   }
