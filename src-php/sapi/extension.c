@@ -57,6 +57,7 @@ static PHP_MINIT_FUNCTION(oxphp) {
     ox_clients_startup();
     ox_environment_hooks();
     ox_directory_hooks();
+    ox_body_startup();
     ox_session_startup();
     ox_assertions_startup();
     ox_jakarta_startup(register_class_OxPHP_Jakarta_Bean(),

@@ -90,12 +90,23 @@ static bool is_sealed(const php_stream *stream) {
     return stream->in_free == SEALED;
 }
 
-static ssize_t transfer(int kind, php_stream *stream, char *bytes, size_t count, bool writing) {
-    const php_stream_ops *php = &originals[kind];
+static void before_transfer(php_stream *stream, bool writing) {
     if (!writing && (stream->flags & ORPHANED)) {
         stream->flags &= ~ORPHANED;
         ox_sever(stream);
     }
+}
+
+static void after_transfer(const php_stream *stream, bool writing, ssize_t moved) {
+    ox_turn *turn = ox_own_turn(stream);
+    if (turn && turn->by_script && moved > 0) {
+        turn->unfinished = writing;
+    }
+}
+
+static ssize_t transfer(int kind, php_stream *stream, char *bytes, size_t count, bool writing) {
+    const php_stream_ops *php = &originals[kind];
+    before_transfer(stream, writing);
     if (!ox_hooked_request()) {
         return writing ? php->write(stream, bytes, count) : php->read(stream, bytes, count);
     }
@@ -106,14 +117,18 @@ static ssize_t transfer(int kind, php_stream *stream, char *bytes, size_t count,
         ox_begin_operation(kind == PLAIN && !writing ? OX_HOOK_STREAMS : OX_HOOK_NET, stream);
     ssize_t moved = writing ? php->write(stream, bytes, count) : php->read(stream, bytes, count);
     ox_end_operation(outer);
-    ox_turn *turn = ox_own_turn(stream);
-    if (turn && turn->by_script && moved > 0) {
-        turn->unfinished = writing;
-    }
+    after_transfer(stream, writing, moved);
     return moved;
 }
 
 static int set_option(int kind, php_stream *stream, int option, int value, void *argument) {
+    /* stream_socket_sendto() and stream_socket_recvfrom() come this way. */
+    const php_stream_xport_param *call = option == PHP_STREAM_OPTION_XPORT_API ? argument : NULL;
+    bool writing = call && call->op == STREAM_XPORT_OP_SEND;
+    bool transfers = writing || (call && call->op == STREAM_XPORT_OP_RECV);
+    if (transfers) {
+        before_transfer(stream, writing);
+    }
     if (!ox_hooked_request()) {
         return originals[kind].set_option(stream, option, value, argument);
     }
@@ -125,6 +140,9 @@ static int set_option(int kind, php_stream *stream, int option, int value, void 
     ox_operation outer = ox_begin_operation(connects ? OX_HOOK_NET : 0, stream);
     int result = originals[kind].set_option(stream, option, value, argument);
     ox_end_operation(outer);
+    if (transfers) {
+        after_transfer(stream, writing, call->outputs.returncode);
+    }
     return result;
 }
 

@@ -106,6 +106,12 @@ bool ox_await_turn(const void *connection) {
     return false;
 }
 
+/* Many scripts end with `exit`, so that alone must not cost a connection. */
+static bool may_have_left_reply(const ox_turn *turn) {
+    return (ox->current->outcome & (OX_UNCAUGHT | OX_HANDLED)) ||
+           (ox->current->broke_off && is_in_use(turn));
+}
+
 static int give_up(zval *entry) {
     ox_turn *turn = Z_PTR_P(entry);
     if (turn->holder != ox->current) {
@@ -115,7 +121,7 @@ static int give_up(zval *entry) {
     if (turn->stream && ox->current->endings > 0) {
         turn->stream->in_free = 0;
         ox_sever(turn->stream);
-    } else if (turn->by_script && ox->current->broke_off && is_in_use(turn)) {
+    } else if (turn->by_script && may_have_left_reply(turn)) {
         ox_orphan_reply(turn->stream);
     }
     wake_waiters(turn, ((Bucket *)entry)->h);

@@ -116,7 +116,8 @@ static int send_headers(sapi_headers_struct *headers) {
  */
 static void keep_body_in_memory(const ox_request *request) {
     php_stream *empty = SG(request_info).request_body;
-    if (empty && PG(during_request_startup) && request->body_read == 0 &&
+    bool by_php_itself = PG(during_request_startup) && !EG(current_execute_data);
+    if (empty && by_php_itself && request->body_read == 0 &&
         request->body_length >= SAPI_POST_BLOCK_SIZE && request->body_length < SMALL_BODY_BYTES) {
         SG(request_info).request_body =
             php_stream_temp_create_ex(TEMP_STREAM_DEFAULT, SMALL_BODY_BYTES, PG(upload_tmp_dir));

@@ -1,6 +1,7 @@
-/* PHP's SAPI layer: the request's description, its body and uploads, and the response's headers. */
+/* PHP's SAPI layer: the request's description, its uploads, and the response's headers. */
 #include "request/request.h"
 #include "state/state.h"
+#include "symbols.h"
 
 #include "ext/standard/head.h"
 #include "rfc1867.h"
@@ -24,44 +25,9 @@ OX_STEP(begin) {
     ox_describe_request();
 }
 
-/* PHP leaves the body to the end of all resources. A php://input that was kept points into it. */
-static void close_body(php_stream *body) {
-    zend_resource *resource;
-    ZEND_HASH_REVERSE_FOREACH_PTR(&EG(regular_list), resource) {
-        if (resource == body->res) {
-            break;
-        }
-        php_stream *stream = resource->type == php_file_le_stream() ? resource->ptr : NULL;
-        if (stream && strcmp(stream->ops->label, "Input") == 0 &&
-            *(php_stream **)stream->abstract == body) {
-            zend_list_close(resource);
-        }
-    }
-    ZEND_HASH_FOREACH_END();
-    php_stream_close(body);
-}
-
-static void drop_body(void) {
-    php_stream *body = SG(request_info).request_body;
-    SG(request_info).request_body = NULL;
-    if (body) {
-        close_body(body);
-    }
-}
-
-/* A php://input of the bootstrap's would collect the body of each request that reads from it. */
-OX_STEP(suspend) {
-    if (own == boot) {
-        drop_body();
-    }
-    swap(own, boot, globals);
-}
-
 OX_STEP(end) {
-    zval callback = SG(callback_func);
-    ZVAL_UNDEF(&SG(callback_func));
-    zval_ptr_dtor(&callback);
-    drop_body();
+    ox_release(&SG(callback_func));
+    ox_close_bodies();
     SG(post_read) = true; /* or PHP fetches the rest of the body, only to drop it */
     sapi_deactivate();
     SG(request_info) = (sapi_request_info){0};
@@ -80,7 +46,7 @@ OX_STEP(discard) {
 
 const ox_piece ox_sapi_state = {.size = sizeof(sapi_globals_struct),
                                 .begin = begin,
-                                .suspend = suspend,
+                                .suspend = swap,
                                 .resume = swap,
                                 .end = end,
                                 .discard = discard};

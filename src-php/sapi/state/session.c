@@ -146,6 +146,13 @@ OX_STEP(swap) {
     swap_sid(&((session *)own)->sid);
 }
 
+OX_STEP(suspend) {
+    if (own == boot) {
+        PS(send_cookie) = false; /* which PHP doesn't set before a session starts */
+    }
+    swap(own, boot, globals);
+}
+
 /* Mirrors php_rinit_session(), with the save handler that the bootstrap left. */
 OX_STEP(begin) {
     const php_ps_globals *configured = &((const session *)boot)->fields;
@@ -190,7 +197,7 @@ OX_STEP(discard) {
 const ox_piece ox_session = {.extension = "session",
                              .size = sizeof(session),
                              .begin = begin,
-                             .suspend = swap,
+                             .suspend = suspend,
                              .resume = swap,
                              .end = end,
                              .discard = discard};

@@ -27,6 +27,7 @@ static const ox_piece *const all_pieces[] = {
     &ox_filesystem,
     &ox_directory,
     &ox_sapi_state,
+    &ox_body,
     &ox_output,
     &ox_shutdown_functions,
     &ox_ini,

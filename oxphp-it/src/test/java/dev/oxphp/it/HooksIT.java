@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -224,6 +225,28 @@ class HooksIT extends PhpTest {
 
       assertThat(app.run("echo stream_get_contents($outer);")).isEmpty();
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "fwrite($outer, PHP_EOL); exit; | stream_socket_recvfrom($outer, 100)",
+        "stream_socket_sendto($outer, PHP_EOL); exit; | fgets($outer)",
+        "fwrite($outer, PHP_EOL); fgetc($outer); throw new Error('gave up'); | fgets($outer)"
+      })
+  void aReplyThatComesAfterItsRequestHasEndedReachesNobody(String ask, String read) {
+    allowInLog("gave up");
+    app.run(
+        """
+        $server = stream_socket_server('tcp://127.0.0.1:0');
+        $outer = stream_socket_client('tcp://' . stream_socket_get_name($server, false));
+        $GLOBALS['peer'] = stream_socket_accept($server);""");
+    String beginning = ask.contains("fgetc") ? "fwrite($GLOBALS['peer'], 'a');" : "";
+    app.php(beginning + ask).send();
+
+    assertThat(app.run("fwrite($GLOBALS['peer'], 'secret' . PHP_EOL); echo " + read + ";"))
+        .isEmpty();
   }
 
   @Test

@@ -26,17 +26,6 @@ class RequestEndIT extends PhpTest {
   }
 
   @Test
-  void anInputStreamOfTheBootstrapCollectsNoBodies() {
-    App own =
-        deploy(Fixture.snippets(Mode.WORKER).bootstrap("$outer = fopen('php://input', 'r');"));
-    String read = "if (is_resource($outer)) { rewind($outer); echo stream_get_contents($outer); }";
-
-    own.php(read).method("PUT").body("a/b", "secret").send().ok();
-
-    assertThat(own.run(read)).isEmpty();
-  }
-
-  @Test
   void aRequestEndsInPhpsOwnOrder() {
     app.run(
         """

@@ -69,11 +69,10 @@ class Soak extends PhpTest {
       System.out.println("Round " + samples.size() + ": " + samples.get(samples.size() - 1));
     }
 
-    String recycles = "worker_recycles_total";
-    System.out.printf(
-        "%d checked requests, %.0f recycles%n",
-        2 * ROUND * samples.size(),
-        Metrics.of(faulty).get(recycles) + Metrics.of(overlapping).get(recycles));
+    String total = "worker_recycles_total";
+    double recycles = Metrics.of(faulty).get(total) + Metrics.of(overlapping).get(total);
+    System.out.printf("%d checked requests, %.0f recycles%n", 2 * ROUND * samples.size(), recycles);
+    assertThat(recycles).isGreaterThan(samples.size());
     assertThat(growth(samples, Sample::heap)).as("heap").isLessThan(4 * MIB);
     assertThat(growth(samples, Sample::outsideHeap)).as("outside the heap").isLessThan(32 * MIB);
     assertThat(growth(samples, Sample::threads)).as("threads").isLessThan(5);
