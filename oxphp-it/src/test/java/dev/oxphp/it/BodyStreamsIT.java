@@ -20,7 +20,8 @@ class BodyStreamsIT extends PhpTest {
 
   @Test
   void anInputStreamOfTheBootstrapCollectsNoBodies() {
-    App own = deploy(Fixture.snippets(Mode.WORKER).bootstrap("$outer = fopen('php://input', 'r');"));
+    App own =
+        deploy(Fixture.snippets(Mode.WORKER).bootstrap("$outer = fopen('php://input', 'r');"));
     String read = "if (is_resource($outer)) { rewind($outer); echo stream_get_contents($outer); }";
 
     own.php(read).body("a/b", "secret").method("PUT").send().ok();
