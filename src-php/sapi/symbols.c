@@ -48,12 +48,20 @@ void ox_call_function(const char *name, zval *argument) {
 void ox_call_opcache(const char *name, zval *result, uint32_t count, zval *arguments) {
     zend_function *function = zend_hash_str_find_ptr(CG(function_table), name, strlen(name));
     ZVAL_NULL(result);
-    if (function) {
-        char *script = SG(request_info).path_translated;
-        SG(request_info).path_translated = INI_STR("opcache.restrict_api");
-        zend_call_known_function(function, NULL, NULL, result, count, arguments, NULL);
-        SG(request_info).path_translated = script;
+    if (!function) {
+        return;
     }
+    char *script = SG(request_info).path_translated;
+    SG(request_info).path_translated = INI_STR("opcache.restrict_api");
+    zend_try {
+        zend_call_known_function(function, NULL, NULL, result, count, arguments, NULL);
+    }
+    zend_catch {
+        SG(request_info).path_translated = script;
+        zend_bailout();
+    }
+    zend_end_try();
+    SG(request_info).path_translated = script;
 }
 
 void ox_drop_from_opcache(zend_string *path) {
