@@ -3,12 +3,19 @@
 
 #include "zend_bitset.h"
 
+/* A bit of zend_object.extra_flags that PHP doesn't use: we have looked at this object. */
+#define SEEN (1U << 16)
+
 /* The objects, by handle, that still had their destructor when destructors were turned off. */
 static __thread zend_bitset spared;
 static __thread uint32_t spared_words;
 
 /* A digest of what had a destructor to come when we last looked. */
 static __thread uintptr_t known_destructibles;
+static __thread uint64_t changes;
+/* Part of the digest, since a new object often gets the address and handle of the last one freed.
+ */
+static __thread uintptr_t objects_seen;
 
 static zend_object *undestructed(uint32_t handle) {
     zend_object *object = EG(objects_store).object_buckets[handle];
@@ -71,6 +78,8 @@ static uintptr_t digest_of_destructibles(void) {
         if (object &&
             (object->ce->destructor || object->handlers->dtor_obj != zend_objects_destroy_object)) {
             digest += (uintptr_t)object * handle;
+            objects_seen += !(OBJ_EXTRA_FLAGS(object) & SEEN);
+            OBJ_EXTRA_FLAGS(object) |= SEEN;
         }
     }
     int stream_type = php_file_le_stream();
@@ -81,7 +90,19 @@ static uintptr_t digest_of_destructibles(void) {
         }
     }
     ZEND_HASH_FOREACH_END();
-    return digest;
+    return digest + objects_seen;
+}
+
+static bool destructibles_have_changed(void) {
+    uintptr_t digest = digest_of_destructibles();
+    bool changed = digest != known_destructibles;
+    known_destructibles = digest;
+    changes += changed;
+    return changed;
+}
+
+uint64_t ox_destructible_changes(void) {
+    return changes;
 }
 
 /*
@@ -90,13 +111,11 @@ static uintptr_t digest_of_destructibles(void) {
  * destructor. That may still be in use now and be garbage later, so the request stays marked.
  */
 void ox_collect_leftovers(void) {
-    uintptr_t digest = digest_of_destructibles();
-    ox->current->has_destructibles |= digest != known_destructibles;
-    known_destructibles = digest;
+    ox->current->has_destructibles |= destructibles_have_changed();
     zend_gc_status collector;
     zend_gc_get_status(&collector);
     if (collector.num_roots > 0 && ox->current->has_destructibles) {
         gc_collect_cycles();
-        known_destructibles = digest_of_destructibles();
+        destructibles_have_changed();
     }
 }

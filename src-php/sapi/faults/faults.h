@@ -62,6 +62,8 @@ bool ox_destructors_are_off(void);
 
 /* Runs the destructors of this request's cyclic garbage now, not in another client's request. */
 void ox_collect_leftovers(void);
+/* Grows whenever that finds that something with a destructor has come or gone. */
+uint64_t ox_destructible_changes(void);
 
 void ox_faults_free(void);
 

@@ -42,7 +42,7 @@ OX_STEP(resume) {
     }
 }
 
-OX_STEP(end) {
+OX_STEP(release) {
     if (ox->in_flight == 1) {
         zval used = *callback();
         ZVAL_COPY(callback(), (const zval *)boot);
@@ -51,4 +51,4 @@ OX_STEP(end) {
 }
 
 const ox_piece ox_assertions = {
-    .size = sizeof(zval), .suspend = suspend, .resume = resume, .end = end};
+    .size = sizeof(zval), .suspend = suspend, .resume = resume, .release = release};

@@ -93,5 +93,5 @@ OX_STEP(suspend) {
     swap(own, boot, globals);
 }
 
-/* It ends with ox_sapi_state, after the last PHP code that could open php://input. */
+/* It is released with ox_sapi_state, after the header callback, which could open php://input. */
 const ox_piece ox_body = {.size = sizeof(zend_array *), .suspend = suspend, .resume = swap};

@@ -84,7 +84,7 @@ OX_STEP(swap) {
     OX_SWAP(default_directory, *(zend_resource **)own);
 }
 
-OX_STEP(end) {
+OX_STEP(release) {
     set_default(NULL);
     if (!php_has_default) {
         return;
@@ -103,5 +103,8 @@ OX_STEP(end) {
     }
 }
 
-const ox_piece ox_directory = {
-    .size = sizeof(zend_resource *), .begin = begin, .suspend = swap, .resume = swap, .end = end};
+const ox_piece ox_directory = {.size = sizeof(zend_resource *),
+                               .begin = begin,
+                               .suspend = swap,
+                               .resume = swap,
+                               .release = release};

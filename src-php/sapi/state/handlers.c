@@ -111,10 +111,13 @@ OX_STEP(suspend) {
     }
 }
 
-OX_STEP(end) {
+OX_STEP(release) {
     release_shared_top(own);
     release_shared_top((holding *)own + 1);
 }
 
-const ox_piece ox_handlers = {
-    .size = 2 * sizeof(holding), .begin = arrive, .suspend = suspend, .resume = arrive, .end = end};
+const ox_piece ox_handlers = {.size = 2 * sizeof(holding),
+                              .begin = arrive,
+                              .suspend = suspend,
+                              .resume = arrive,
+                              .release = release};

@@ -179,7 +179,7 @@ static void restore_for_good(zend_ini_entry *entry) {
     }
 }
 
-OX_STEP(end) {
+OX_STEP(release) {
     /* After a handler was cut short, running it again would free the same thing twice. */
     bool alone = ox->in_flight == 1 && !(ox->current->outcome & OX_DAMAGED);
     uint32_t position = 0;
@@ -202,5 +202,5 @@ OX_STEP(discard) {
 const ox_piece ox_ini = {.size = sizeof(zend_stack),
                          .suspend = suspend,
                          .resume = resume,
-                         .end = end,
+                         .release = release,
                          .discard = discard};

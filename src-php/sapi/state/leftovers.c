@@ -13,5 +13,5 @@ OX_STEP(collect_rest) {
     ox_collect_leftovers();
 }
 
-const ox_piece ox_early_leftovers = {.end = collect_known};
-const ox_piece ox_late_leftovers = {.end = collect_rest};
+const ox_piece ox_early_leftovers = {.release = collect_known};
+const ox_piece ox_late_leftovers = {.release = collect_rest};

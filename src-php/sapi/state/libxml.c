@@ -58,16 +58,21 @@ OX_STEP(begin) {
     }
 }
 
+OX_STEP(release) {
+    libxml *thread = globals;
+    ox_release(&thread->stream_context);
+    if (ZEND_FCC_INITIALIZED(thread->entity_loader)) {
+        zend_fcall_info_cache loader = thread->entity_loader;
+        thread->entity_loader = empty_fcall_info_cache;
+        zend_fcc_dtor(&loader);
+    }
+}
+
 OX_STEP(end) {
     libxml *thread = globals;
     forget_errors(thread, false);
-    libxml held = *thread;
+    smart_str_free(&thread->error_buffer);
     memset(thread, 0, sizeof(*thread));
-    smart_str_free(&held.error_buffer);
-    zval_ptr_dtor(&held.stream_context);
-    if (ZEND_FCC_INITIALIZED(held.entity_loader)) {
-        zend_fcc_dtor(&held.entity_loader);
-    }
 }
 
 const ox_piece ox_libxml = {.extension = "libxml",
@@ -76,4 +81,5 @@ const ox_piece ox_libxml = {.extension = "libxml",
                             .begin = begin,
                             .suspend = suspend,
                             .resume = resume,
+                            .release = release,
                             .end = end};

@@ -67,7 +67,7 @@ OX_STEP(begin) {
 
 OX_STEP(end) {
     php_output_deactivate();
-    /* Or what a late destructor prints goes to the process's standard output. */
+    /* Or what is printed between requests goes to the process's standard output. */
     OG(flags) = PHP_OUTPUT_DISABLED;
     clear_rewriter(&BG(url_adapt_session_ex));
     clear_rewriter(&BG(url_adapt_output_ex));

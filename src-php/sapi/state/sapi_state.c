@@ -25,9 +25,12 @@ OX_STEP(begin) {
     ox_describe_request();
 }
 
-OX_STEP(end) {
+OX_STEP(release) {
     ox_release(&SG(callback_func));
     ox_close_bodies();
+}
+
+OX_STEP(end) {
     SG(post_read) = true; /* or PHP fetches the rest of the body, only to drop it */
     sapi_deactivate();
     SG(request_info) = (sapi_request_info){0};
@@ -48,6 +51,7 @@ const ox_piece ox_sapi_state = {.size = sizeof(sapi_globals_struct),
                                 .begin = begin,
                                 .suspend = swap,
                                 .resume = swap,
+                                .release = release,
                                 .end = end,
                                 .discard = discard};
 
@@ -57,4 +61,4 @@ OX_STEP(send_headers) {
     php_header();
 }
 
-const ox_piece ox_headers = {.end = send_headers};
+const ox_piece ox_headers = {.release = send_headers};

@@ -175,7 +175,7 @@ OX_STEP(begin) {
     swap(&fresh, boot, globals);
 }
 
-OX_STEP(end) {
+OX_STEP(release) {
     zend_module_entry *extension = ox_extension("session");
     extension->request_shutdown_func(extension->type, extension->module_number);
     close_natively(globals);
@@ -199,5 +199,5 @@ const ox_piece ox_session = {.extension = "session",
                              .begin = begin,
                              .suspend = suspend,
                              .resume = swap,
-                             .end = end,
+                             .release = release,
                              .discard = discard};

@@ -40,11 +40,14 @@ OX_STEP(swap) {
 }
 
 /* As in PHP, those that are registered after the others have run never run. */
-OX_STEP(end) {
+OX_STEP(release) {
     while (BG(user_shutdown_function_names)) {
         free_all(NULL);
     }
 }
 
-const ox_piece ox_shutdown_functions = {
-    .size = sizeof(HashTable *), .begin = end, .suspend = swap, .resume = swap, .end = end};
+const ox_piece ox_shutdown_functions = {.size = sizeof(HashTable *),
+                                        .begin = release,
+                                        .suspend = swap,
+                                        .resume = swap,
+                                        .release = release};

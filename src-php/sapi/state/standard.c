@@ -56,12 +56,15 @@ OX_STEP(begin) {
     }
 }
 
-OX_STEP(end) {
+OX_STEP(release) {
     if (FG(default_context)) {
         zend_resource *context = FG(default_context)->res;
         FG(default_context) = NULL;
         zend_list_delete(context);
     }
+}
+
+OX_STEP(end) {
     if (BG(strtok_string)) {
         zend_string_release(BG(strtok_string));
     }
@@ -73,5 +76,9 @@ OX_STEP(end) {
     PCRE_G(error_code) = PHP_PCRE_NO_ERROR;
 }
 
-const ox_piece ox_standard = {
-    .size = sizeof(standard), .begin = begin, .suspend = swap, .resume = swap, .end = end};
+const ox_piece ox_standard = {.size = sizeof(standard),
+                              .begin = begin,
+                              .suspend = swap,
+                              .resume = swap,
+                              .release = release,
+                              .end = end};

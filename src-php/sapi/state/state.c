@@ -4,8 +4,11 @@
 
 #include "ext/session/php_session.h"
 
-/* How often an `end` is tried, each time with less left to do. */
-#define END_ATTEMPTS 4
+/* How often a step that PHP code breaks off is tried, each time with less left to do. */
+#define STEP_ATTEMPTS 4
+
+/* How often destructors may leave new objects for the releases to find. */
+#define RELEASE_ROUNDS 8
 
 /* They begin in this order and end in reverse, so a request ends as in php_request_shutdown(). */
 static const ox_piece *const all_pieces[] = {
@@ -120,33 +123,59 @@ bool ox_state_begin(void) {
     return whole;
 }
 
+typedef enum { RELEASE, END } closing_step;
+
+typedef struct {
+    closing_step step;
+    size_t remaining;
+} pass;
+
 /* Stops behind a piece that leaves an exception or an error, which the guard must see first. */
-static void end_from(void *remaining) {
-    size_t *count = remaining;
-    while (*count > 0) {
-        const place *at = &places[*count - 1];
-        apply(at->piece->end, at, ox->current);
+static void continue_pass(void *argument) {
+    pass *progress = argument;
+    while (progress->remaining > 0) {
+        const place *at = &places[progress->remaining - 1];
+        apply(progress->step == RELEASE ? at->piece->release : at->piece->end, at, ox->current);
         if (EG(exception) || ZEND_HAS_OOM() || CG(unclean_shutdown)) {
             return;
         }
-        --*count;
+        progress->remaining--;
     }
+}
+
+static void run_pass(closing_step step) {
+    pass progress = {step, place_count};
+    for (int attempts = 0; progress.remaining > 0;) {
+        size_t before = progress.remaining;
+        ox_guard(continue_pass, &progress);
+        attempts = progress.remaining == before ? attempts + 1 : 1;
+        if (attempts == STEP_ATTEMPTS && progress.remaining > 0) {
+            ox->current->outcome |= OX_DAMAGED;
+            progress.remaining--;
+            attempts = 0;
+        }
+    }
+}
+
+/* False if destructors were still running in the last round. */
+static bool release_all(void) {
+    for (int round = 0; round < RELEASE_ROUNDS; round++) {
+        uint64_t changes = ox_destructible_changes();
+        run_pass(RELEASE);
+        if (ox_destructible_changes() == changes) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void ox_state_end(void) {
     ox_request *request = ox->current;
     request->pinned = true;
-    size_t remaining = place_count;
-    for (int attempts = 0; remaining > 0;) {
-        size_t before = remaining;
-        ox_guard(end_from, &remaining);
-        attempts = remaining == before ? attempts + 1 : 1;
-        if (attempts == END_ATTEMPTS && remaining > 0) {
-            request->outcome |= OX_DAMAGED;
-            remaining--;
-            attempts = 0;
-        }
+    if (!release_all()) {
+        request->outcome |= OX_DAMAGED;
     }
+    run_pass(END);
     request->pinned = false;
 }
 

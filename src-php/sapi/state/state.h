@@ -2,9 +2,12 @@
  * What PHP keeps for a request in the globals of its thread. Each kind is a piece, in one file.
  *
  * Between requests the globals belong to nobody. A piece's `begin` sets them up for a request and
- * its `end` lets go of what they hold; in between, a suspension moves them into the request's own
- * storage. The bootstrap is suspended in the same way while the loop runs, so its storage tells
- * `begin` what the application configured.
+ * its `end` clears them; in between, a suspension moves them into the request's own storage. The
+ * bootstrap is suspended in the same way while the loop runs, so its storage tells `begin` what the
+ * application configured.
+ *
+ * Letting go of an object runs its destructor, which may use or change any piece. So all that can
+ * run PHP code is in `release`, and no piece ends until the releases have nothing left to run.
  */
 #pragma once
 
@@ -20,7 +23,8 @@ typedef struct {
     ox_step *begin;
     ox_step *suspend;
     ox_step *resume;
-    ox_step *end;     /* may run PHP code, and is run again if that ends it early */
+    ox_step *release; /* may be repeated, and leaves the globals fit for PHP code */
+    ox_step *end;     /* runs no PHP code */
     ox_step *discard; /* the worker dies: give back what isn't on PHP's heap */
 } ox_piece;
 

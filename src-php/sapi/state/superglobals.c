@@ -98,7 +98,7 @@ OX_STEP(begin) {
     }
 }
 
-OX_STEP(end) {
+OX_STEP(release) {
     /* The keys stay, which saves the next request from adding them again. */
     for (size_t i = 0; i < CREATED; i++) {
         zval *variable = zend_hash_str_find(&EG(symbol_table), names[i].data, names[i].length);
@@ -118,8 +118,11 @@ OX_STEP(end) {
     }
 }
 
-const ox_piece ox_superglobals = {
-    .size = sizeof(superglobals), .begin = begin, .suspend = swap, .resume = swap, .end = end};
+const ox_piece ox_superglobals = {.size = sizeof(superglobals),
+                                  .begin = begin,
+                                  .suspend = swap,
+                                  .resume = swap,
+                                  .release = release};
 
 OX_STEP(swap_raw_input) {
     zend_filter_globals *thread = globals;

@@ -13,11 +13,11 @@ static size_t registered(void) {
 }
 
 static void move_last(zend_llist *from, zend_llist *to) {
-    llist_dtor_func_t release = from->dtor;
+    llist_dtor_func_t destructor = from->dtor;
     zend_llist_add_element(to, from->tail->data);
     from->dtor = NULL;
     zend_llist_remove_tail(from);
-    from->dtor = release;
+    from->dtor = destructor;
 }
 
 OX_STEP(suspend) {
@@ -36,10 +36,11 @@ OX_STEP(resume) {
     }
 }
 
-OX_STEP(end) {
+OX_STEP(release) {
     while (registered() > ((const ticks *)boot)->count) {
         zend_llist_remove_tail(BG(user_tick_functions));
     }
 }
 
-const ox_piece ox_ticks = {.size = sizeof(ticks), .suspend = suspend, .resume = resume, .end = end};
+const ox_piece ox_ticks = {
+    .size = sizeof(ticks), .suspend = suspend, .resume = resume, .release = release};

@@ -26,6 +26,10 @@ class LeftoversIT extends PhpTest {
                     function __construct() { $this->self = $this; }
                     function __invoke($text = '') { return $text; }
                     function __destruct() { echo 'secret'; }
+                }
+                class Deferred {
+                    function __construct(public $last) {}
+                    function __destruct() { ($this->last)(); }
                 }"""));
   }
 
@@ -51,6 +55,30 @@ class LeftoversIT extends PhpTest {
     app.run(code);
 
     assertThat(app.run(COLLECT)).isEqualTo("clean");
+
+    app.run("@assert_options(ASSERT_CALLBACK, new Deferred(function () { %s }));".formatted(code));
+
+    assertThat(app.run(COLLECT)).as("if a destructor does it in the reset").isEqualTo("clean");
+  }
+
+  @Test
+  void soIsOneThatTakesThePlaceOfAnOlderObject() {
+    app.run("$outer = new Loud(); $outer->self = null;");
+
+    assertThat(app.run("$outer = null; new Loud();")).isEqualTo("secretsecret");
+    assertThat(app.run(COLLECT)).isEqualTo("clean");
+  }
+
+  @Test
+  void destructorsThatNeverStopLeavingObjectsCostTheWorker() {
+    String count = "echo OxPHP\\Server\\Worker::current()->requestCount();";
+
+    app.run(
+        """
+        function again($left) { $_GET['a'] = $left ? new Deferred(fn () => again($left - 1)) : 0; }
+        again(100);""");
+
+    assertThat(app.run(count)).isEqualTo("1");
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.oxphp.it.harness.App;
 import dev.oxphp.it.harness.Fixture;
+import dev.oxphp.it.harness.In;
 import dev.oxphp.it.harness.Mode;
 import dev.oxphp.it.harness.Multipart;
 import dev.oxphp.it.harness.PhpTest;
@@ -129,6 +130,28 @@ class ResetIT extends PhpTest {
     Response changed = app.php(change + read).send();
     assertThat(changed.status()).isBetween(200, 299);
     assertThat(changed.text().strip()).as("%s within the request", what).isNotEqualTo(clean);
+    assertThat(app.run(read)).as("%s in the next request", what).isEqualTo(clean);
+  }
+
+  /** The assert callback is the last thing that a request lets go of, and a cycle outlasts it. */
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("states")
+  @In.Standalone
+  void norWhenTheLastDestructorChanged(String what, String change, String reading) {
+    String read = "var_export(" + reading + ");";
+    String clean = app.run(read);
+
+    String destructed =
+        app.run(
+            """
+            @assert_options(ASSERT_CALLBACK, new class {
+                public $self;
+                function __construct() { $this->self = $this; }
+                function __destruct() { @(function () { %s %s })(); echo 'destructed'; }
+            });"""
+                .formatted(change, read));
+
+    assertThat(destructed).endsWith("destructed");
     assertThat(app.run(read)).as("%s in the next request", what).isEqualTo(clean);
   }
 
