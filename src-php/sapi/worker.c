@@ -12,6 +12,7 @@
 #include "state/state.h"
 #include "symbols.h"
 
+#include "ext/session/php_session.h"
 #include "ext/standard/basic_functions.h"
 #include "php_main.h"
 
@@ -70,7 +71,11 @@ static void run_php_request(void) {
     EG(stack_limit) = NULL;
     ox_opcache_enter();
     in_php_request = true;
+    /* session.auto_start is for requests. A bootstrap has no client, and may set a handler. */
+    bool auto_start = PS(auto_start);
+    PS(auto_start) = auto_start && !ox->worker_mode && !ox->runs_tasks;
     zend_result started = php_request_startup();
+    PS(auto_start) = auto_start;
     ox_opcache_entered();
     if (started == SUCCESS) {
         zend_first_try {

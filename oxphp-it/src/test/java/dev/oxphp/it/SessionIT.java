@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.oxphp.it.harness.App;
 import dev.oxphp.it.harness.Fixture;
+import dev.oxphp.it.harness.In;
 import dev.oxphp.it.harness.Mode;
 import dev.oxphp.it.harness.PhpTest;
 import dev.oxphp.it.harness.Workspace;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Sessions of requests that follow each other on one worker. */
 class SessionIT extends PhpTest {
@@ -106,6 +109,26 @@ class SessionIT extends PhpTest {
     assertThat(visit(own, cookie)).isEqualTo("2");
     assertThat(visit(own, cookie)).isEqualTo("3");
     assertThat(own.run("echo implode($outer->rows);")).isEqualTo("visits|i:3;");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"files, WORKER", "servlet, WORKER", "servlet, TRADITIONAL"})
+  @In.Standalone
+  void autoStartOpensASessionForEachRequestAndNoneForTheBootstrap(String handler, Mode mode) {
+    App own =
+        deploy(
+            Fixture.snippets(mode)
+                .file("php.ini", "session.auto_start = 1\nsession.save_handler = " + handler)
+                .bootstrap("$outer = session_status() === PHP_SESSION_ACTIVE;"));
+    String count = "echo $_SESSION['visits'] = ($_SESSION['visits'] ?? 0) + 1;";
+
+    String cookie = own.php(count).send().cookies();
+
+    assertThat(own.php(count).header("Cookie", cookie).send().ok()).isEqualTo("2");
+    assertThat(own.run(count)).isEqualTo("1");
+    if (mode == Mode.WORKER) {
+      assertThat(own.run("var_export($outer);")).isEqualTo("false");
+    }
   }
 
   private static String visit(App app, String cookie) {
