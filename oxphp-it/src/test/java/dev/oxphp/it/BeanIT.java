@@ -98,6 +98,7 @@ class BeanIT extends PhpTest {
 
     assertThat(app.run("echo json_encode(bean('values')->exact(...%s));".formatted(values)))
         .isEqualTo(values);
+    assertThat(app.run("echo json_encode(bean('values')->floats([0.5, 2]));")).isEqualTo("[0.5,2]");
   }
 
   @Test
@@ -160,6 +161,8 @@ class BeanIT extends PhpTest {
           $v->exact(1, 1, 'null', null)   | InvalidArgument | argument 3 is no java.math.BigDecimal
           $v->exact(1, 1, '', null)       | InvalidArgument | argument 3 is no java.math.BigDecimal
           $v->exact(1, 1, '1', '')        | InvalidArgument | argument 4 is no java.util.UUID
+          $v->floats([1, 1e300])          | InvalidArgument | 1.0E300 is out of range
+          $v->floats([null])              | InvalidArgument | at [0]
           $v->fill([])                    | InvalidArgument | can't make a
           $v->same([new stdClass()])      | InvalidArgument | type stdClass can't cross
           $v->same(tmpfile())             | InvalidArgument | type resource can't cross
@@ -255,7 +258,7 @@ class BeanIT extends PhpTest {
         app.php("echo $_GET['who'], ' ', bean('gates')->pass('slow'), ' ', $_GET['who'];")
             .path("/?who=first")
             .sendAsync();
-    awaitGate("slow");
+    awaitGate(app, "slow");
 
     assertThat(app.php("echo $_GET['who'];").path("/?who=second").send().ok()).isEqualTo("second");
     assertThat(slow).isNotDone();
@@ -292,7 +295,7 @@ class BeanIT extends PhpTest {
         while (true) { echo bean('gates')->pass('hang-up'); oxphp_stream_flush(); }""";
     try (Socket client = app.connect(app.head("GET", "/", code) + "\r\n")) {
       assertThat(new String(client.getInputStream().readNBytes(12), ISO_8859_1)).endsWith("200");
-      awaitGate("hang-up");
+      awaitGate(app, "hang-up");
       client.setSoLinger(true, 0);
     }
 
@@ -337,7 +340,21 @@ class BeanIT extends PhpTest {
     assertThat(file).hasContent("bye");
   }
 
-  private void awaitGate(String name) {
+  @Test
+  void aCallThatOutlastsTheDrainIsInterrupted() {
+    App own =
+        deploy(
+            withBeans(Mode.WORKER).set("RUNTIME_HOOKS", "java").set("DRAIN_TIMEOUT_SECONDS", "0"));
+    CompletableFuture<Response> held = own.php("bean('gates')->pass('never');").sendAsync();
+    awaitGate(own, "never");
+
+    undeploy(own);
+
+    assertThat(held.join().status()).isEqualTo(503);
+    own.log().await("Interrupting bean calls");
+  }
+
+  private static void awaitGate(App app, String name) {
     Await.until(
         "a call to reach its gate",
         () -> app.run("echo bean('gates')->isReached('%s');".formatted(name)).equals("1"));

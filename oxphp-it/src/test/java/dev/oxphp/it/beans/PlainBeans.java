@@ -106,6 +106,10 @@ public final class PlainBeans {
       return List.of(small, real, decimal, id);
     }
 
+    public float[] floats(float[] values) {
+      return values;
+    }
+
     public void failTwice() {
       throw new Unspeakable();
     }

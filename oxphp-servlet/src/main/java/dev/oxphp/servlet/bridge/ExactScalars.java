@@ -40,6 +40,7 @@ final class ExactScalars {
     add(module, byte.class, ExactScalars::smallInteger);
     add(module, Float.class, ExactScalars::smallFloat);
     add(module, float.class, ExactScalars::smallFloat);
+    add(module, float[].class, ExactScalars::smallFloats);
     return module;
   }
 
@@ -112,10 +113,23 @@ final class ExactScalars {
   }
 
   private static Float smallFloat(JsonParser parser) throws IOException {
-    double value = parser.getDoubleValue();
+    return narrow(parser, parser.getDoubleValue());
+  }
+
+  private static float narrow(JsonParser parser, double value) throws IOException {
     if (Double.isFinite(value) && Float.isInfinite((float) value)) {
       throw JsonMappingException.from(parser, value + " is out of range");
     }
     return (float) value;
+  }
+
+  /** The mapper reads an array of primitives without asking the reader of its elements. */
+  private static float[] smallFloats(JsonParser parser) throws IOException {
+    double[] values = parser.readValueAs(double[].class);
+    float[] floats = new float[values.length];
+    for (int i = 0; i < values.length; i++) {
+      floats[i] = narrow(parser, values[i]);
+    }
+    return floats;
   }
 }
