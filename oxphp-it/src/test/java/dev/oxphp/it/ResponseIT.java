@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The response, where {@link DifferentialIT} can't compare it. */
 class ResponseIT extends PhpTest {
@@ -52,6 +53,25 @@ class ResponseIT extends PhpTest {
                 .send()
                 .status())
         .isEqualTo(500);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"http_response_code(103);", "http_response_code(1000);", "header('Status: ok');"})
+  void aStatusThatNoResponseCanHaveGets500(String code) {
+    assertThat(app.php(code).send().status()).isEqualTo(500);
+    expectInLog(app, "a status that no response can have");
+  }
+
+  @Test
+  void aHeaderWithNoValidNameIsDropped() {
+    String code = "header('X Bad: 1'); header(': Bad'); header('Bad'); header('X-Good: 1');";
+
+    assertThat(app.exchange(app.head("GET", "/", code) + "\r\n"))
+        .startsWith("HTTP/1.1 200")
+        .contains("X-Good: 1")
+        .doesNotContain("X Bad", " Bad\r", "\nBad");
+    expectInLog(app, "has no valid name");
   }
 
   @Test

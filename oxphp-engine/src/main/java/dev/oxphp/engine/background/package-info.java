@@ -1,2 +1,2 @@
-/** Threads for work that is repeated while an application is deployed. */
+/** Threads and timing for work that is repeated while an application is deployed. */
 package dev.oxphp.engine.background;

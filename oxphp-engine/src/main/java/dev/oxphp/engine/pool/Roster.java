@@ -1,6 +1,7 @@
 package dev.oxphp.engine.pool;
 
 import dev.oxphp.config.Pool;
+import dev.oxphp.engine.background.BackOff;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,16 +13,9 @@ final class Roster {
   /** How long a replacement waits for the teardown code of the worker before it. */
   private static final Duration HANDOVER = Duration.ofSeconds(1);
 
-  private static final Duration FIRST_BACK_OFF = Duration.ofMillis(100);
-  private static final Duration LONGEST_BACK_OFF = Duration.ofSeconds(5);
-
   private final Pool settings;
   private final List<Worker> workers = new ArrayList<>();
-
-  /** Zero unless the last bootstrap failed. */
-  private long backOffNanos;
-
-  private long failedAtNanos;
+  private final BackOff boots = new BackOff(Duration.ofMillis(100), Duration.ofSeconds(5));
 
   Roster(Pool settings) {
     this.settings = settings;
@@ -54,17 +48,15 @@ final class Roster {
   }
 
   boolean isDown() {
-    return backOffNanos > 0 && serving() == 0;
+    return boots.isFailing() && serving() == 0;
   }
 
   void bootSucceeded() {
-    backOffNanos = 0;
+    boots.succeeded();
   }
 
   void bootFailed(long nowNanos) {
-    failedAtNanos = nowNanos;
-    backOffNanos =
-        Math.min(LONGEST_BACK_OFF.toNanos(), Math.max(FIRST_BACK_OFF.toNanos(), 2 * backOffNanos));
+    boots.failed(nowNanos);
   }
 
   void releaseOverdueSlots(long nowNanos) {
@@ -85,10 +77,7 @@ final class Roster {
   @Nullable Worker recruit(int wanted, int queued, long nowNanos) {
     int slotsHeld = count(worker -> worker.holdsSlot);
     boolean needed = slotsHeld < wanted || queued > booting();
-    if (!needed
-        || slotsHeld >= settings.maxWorkers()
-        || !hasRoom()
-        || (backOffNanos > 0 && nowNanos - failedAtNanos < backOffNanos)) {
+    if (!needed || slotsHeld >= settings.maxWorkers() || !hasRoom() || !boots.allowsTry(nowNanos)) {
       return null;
     }
     Worker worker = new Worker(freeSlot());

@@ -1,5 +1,6 @@
 package dev.oxphp.engine.worker;
 
+import dev.oxphp.engine.background.BackOff;
 import dev.oxphp.engine.log.Log;
 import dev.oxphp.engine.tasks.TaskCounts;
 import java.time.Duration;
@@ -10,19 +11,15 @@ import java.util.concurrent.TimeUnit;
 
 /** Keeps the async pool at its size. The supervisor replaces threads, under this object's lock. */
 public final class TaskThreads {
-  private static final Duration FIRST_RETRY = Duration.ofSeconds(1);
-  private static final Duration LONGEST_RETRY = Duration.ofSeconds(30);
-
   private final WorkerThreads shared;
   private final List<TaskThread> current = new ArrayList<>();
 
   /** Replaced already, but still carrying tasks. Never more than there are current ones. */
   private final List<TaskThread> replaced = new ArrayList<>();
 
+  private final BackOff boots = new BackOff(Duration.ofSeconds(1), Duration.ofSeconds(30));
+  private boolean awaitsRetry;
   private boolean replacing;
-  private boolean bootFails;
-  private Duration retryDelay = FIRST_RETRY;
-  private long retryAt = Time.NEVER;
 
   TaskThreads(WorkerThreads shared) {
     this.shared = shared;
@@ -99,36 +96,27 @@ public final class TaskThreads {
         }
       }
     }
-    boolean down = bootFails && current.stream().noneMatch(TaskThread::isServing);
+    boolean down = boots.isFailing() && current.stream().noneMatch(TaskThread::isServing);
     shared.tasks.setOutage(down ? "The async pool is down, since ASYNC_BOOTSTRAP fails" : null);
   }
 
-  /** Whether the threads that could not boot may try again now. The wait doubles each time. */
+  /** Whether the threads that could not boot may try again now. */
   private boolean isTimeToRetry() {
     TaskThread failed =
         current.stream().filter(thread -> thread.bootFailure() != null).findAny().orElse(null);
     if (failed == null) {
       if (current.stream().allMatch(TaskThread::isServing)) {
-        bootFails = false;
-        retryDelay = FIRST_RETRY;
+        boots.succeeded();
       }
       return false;
     }
-    if (retryAt == Time.NEVER) {
+    if (!awaitsRetry) {
+      Duration wait = boots.failed(Time.now());
       Log.error(
-          bootstrapName() + " failed: " + failed.bootFailure(),
-          "retry_seconds",
-          retryDelay.toSeconds());
-      bootFails = true;
-      retryAt = Time.after(retryDelay);
-      retryDelay = retryDelay.multipliedBy(2);
-      retryDelay = retryDelay.compareTo(LONGEST_RETRY) < 0 ? retryDelay : LONGEST_RETRY;
+          bootstrapName() + " failed: " + failed.bootFailure(), "retry_seconds", wait.toSeconds());
     }
-    boolean due = Time.now() >= retryAt;
-    if (due) {
-      retryAt = Time.NEVER;
-    }
-    return due;
+    awaitsRetry = !boots.allowsTry(Time.now());
+    return !awaitsRetry;
   }
 
   /** Cancels every task, and waits this long for the threads. The supervisor must be running. */

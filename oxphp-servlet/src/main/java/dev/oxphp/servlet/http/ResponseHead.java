@@ -20,8 +20,7 @@ public record ResponseHead(int status, List<Header> headers, long contentLength,
   private static final Pattern LENGTH = Pattern.compile("\\d{1,18}");
 
   public static ResponseHead of(PhpResponse response, String method, String requestId) {
-    // A client would take a 1xx as a promise of the real response, and wait for it.
-    int status = response.status() < 200 || response.status() > 999 ? 500 : response.status();
+    int status = response.status();
     List<Header> headers = new ArrayList<>(response.headers().size() + 1);
     long declared = UNDECLARED;
     for (Header header : response.headers()) {
@@ -43,11 +42,7 @@ public record ResponseHead(int status, List<Header> headers, long contentLength,
             "transfer-encoding",
             "upgrade",
             "x-request-id" -> {}
-        default -> {
-          if (Header.isName(header.name())) {
-            headers.add(header);
-          }
-        }
+        default -> headers.add(header);
       }
     }
     headers.add(new Header(RequestIds.HEADER, requestId));
