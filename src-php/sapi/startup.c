@@ -2,6 +2,7 @@
 #include "startup.h"
 #include "build_facts.h"
 #include "extension.h"
+#include "faults/faults.h"
 #include "host/coroutine.h"
 #include "host/frames.h"
 #include "process/process.h"
@@ -98,6 +99,7 @@ static void *start(void *unused) {
         php_rfc1867_callback = NULL;
         ox_initialise_libraries();
         ox_environment_startup();
+        ox_garbage_startup();
         ox_gather_build_facts();
     }
     ox_finish_startup(success);

@@ -39,6 +39,8 @@ static void run_script(void) {
     if (ox->worker_mode || ox->runs_tasks) {
         SG(request_info).no_headers = true;
         ox_hook_sockets();
+        /* Under zend.enable_gc=0 the collector would take no notes for ox_collect_leftovers(). */
+        gc_enable(gc_enable(true));
         /* OPcache measures both against the start of the PHP request, which here never moves. */
         set_directive("opcache.revalidate_freq", "0");
         set_directive("opcache.file_update_protection", "0");

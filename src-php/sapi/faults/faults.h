@@ -54,18 +54,29 @@ void ox_fiber_frames_startup(void);
 
 /* destructors.c */
 
+/* The object with this handle, unless there is none or its destructor has had its turn. */
+static inline zend_object *ox_undestructed(uint32_t handle) {
+    zend_object *object = EG(objects_store).object_buckets[handle];
+    return IS_OBJ_VALID(object) && !(OBJ_FLAGS(object) & IS_OBJ_DESTRUCTOR_CALLED) ? object : NULL;
+}
+
 /* From now no existing object's destructor runs, as after a fatal error... */
 void ox_destructors_off(void);
 /* ...until this, which frees the garbage and gives the survivors their destructors back. */
 void ox_destructors_on(void);
 bool ox_destructors_are_off(void);
 
-/* Runs the destructors of this request's cyclic garbage now, not in another client's request. */
-void ox_collect_leftovers(void);
-/* Grows whenever that finds that something with a destructor has come or gone. */
-uint64_t ox_destructible_changes(void);
-
 void ox_faults_free(void);
+
+/* garbage.c */
+
+/* Once every extension has registered its classes. */
+void ox_garbage_startup(void);
+
+/* Frees this request's cyclic garbage now, if any of it may hold more than memory. */
+void ox_collect_leftovers(void);
+/* Grows whenever that finds that something of the kind has come or gone. */
+uint64_t ox_destructible_changes(void);
 
 /* memory.c */
 

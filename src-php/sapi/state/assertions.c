@@ -1,4 +1,7 @@
-/* The callback of assert_options(). Like assert.*, it goes back when all requests have ended. */
+/*
+ * The callback of assert_options(). A function's name is shared like assert.*, and goes back when
+ * all requests have ended. Anything else may hold a request's objects, so it follows its request.
+ */
 #include "state/state.h"
 #include "symbols.h"
 
@@ -30,20 +33,28 @@ void ox_assertions_startup(void) {
     directive->on_modify = on_callback;
 }
 
+static bool follows_request(void) {
+    return Z_TYPE_P(callback()) > IS_STRING;
+}
+
 OX_STEP(suspend) {
     if (own == boot) {
         ZVAL_COPY((zval *)own, callback());
+    } else if (follows_request()) {
+        ZVAL_COPY_VALUE((zval *)own, callback());
+        ZVAL_COPY(callback(), (const zval *)boot);
     }
 }
 
 OX_STEP(resume) {
-    if (own == boot) {
-        zval_ptr_dtor(own);
+    if (own != boot && !Z_ISUNDEF_P((zval *)own)) {
+        OX_SWAP(*callback(), *(zval *)own);
     }
+    ox_release(own);
 }
 
 OX_STEP(release) {
-    if (ox->in_flight == 1) {
+    if (ox->in_flight == 1 || follows_request()) {
         zval used = *callback();
         ZVAL_COPY(callback(), (const zval *)boot);
         zval_ptr_dtor(&used);

@@ -180,7 +180,6 @@ OX_STEP(release) {
     extension->request_shutdown_func(extension->type, extension->module_number);
     close_natively(globals);
     PS(mod_user_implemented) = false;
-    /* From here a late destructor can't start a session that nobody would close. */
     PS(session_status) = php_session_disabled;
     PS(mod) = NULL;
     zend_string *sid = NULL;

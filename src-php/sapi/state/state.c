@@ -15,6 +15,7 @@ static const ox_piece *const all_pieces[] = {
     &ox_turns,
     &ox_last_error,
     &ox_late_leftovers,
+    &ox_phar,
     &ox_handlers,
     &ox_assertions,
     &ox_environment_changes,
@@ -157,12 +158,12 @@ static void run_pass(closing_step step) {
     }
 }
 
-/* False if destructors were still running in the last round. */
+/* False if PHP code was still running in the last round. A header callback can start a session. */
 static bool release_all(void) {
     for (int round = 0; round < RELEASE_ROUNDS; round++) {
         uint64_t changes = ox_destructible_changes();
         run_pass(RELEASE);
-        if (ox_destructible_changes() == changes) {
+        if (ox_destructible_changes() == changes && PS(session_status) != php_session_active) {
             return true;
         }
     }

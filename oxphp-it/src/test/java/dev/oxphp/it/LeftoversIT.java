@@ -2,13 +2,17 @@ package dev.oxphp.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.oxphp.it.harness.App;
 import dev.oxphp.it.harness.Fixture;
 import dev.oxphp.it.harness.In;
 import dev.oxphp.it.harness.Latch;
 import dev.oxphp.it.harness.Mode;
 import dev.oxphp.it.harness.PhpTest;
+import dev.oxphp.it.harness.Workspace;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A request's garbage and callbacks never run, or print, in another request. */
@@ -16,21 +20,28 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LeftoversIT extends PhpTest {
   private static final String COLLECT = "gc_collect_cycles(); echo 'clean';";
 
-  LeftoversIT() {
-    super(
-        Fixture.snippets(Mode.WORKER)
-            .bootstrap(
-                """
+  private static final Fixture LOUD =
+      Fixture.snippets(Mode.WORKER)
+          .bootstrap(
+              """
                 class Loud {
                     public $self;
                     function __construct() { $this->self = $this; }
                     function __invoke($text = '') { return $text; }
                     function __destruct() { echo 'secret'; }
                 }
+                class LoudFilter extends php_user_filter {
+                    function onClose(): void { echo 'secret'; }
+                }
+                stream_filter_register('loud', LoudFilter::class);
+                function garbage($held) { $cycle = new stdClass(); $cycle->all = [$cycle, $held]; }
                 class Deferred {
                     function __construct(public $last) {}
                     function __destruct() { ($this->last)(); }
-                }"""));
+                }""");
+
+  LeftoversIT() {
+    super(LOUD);
   }
 
   @ParameterizedTest
@@ -44,6 +55,10 @@ class LeftoversIT extends PhpTest {
         "stream_context_set_default(['a' => ['b' => new Loud()]]);",
         "libxml_set_external_entity_loader(new Loud());",
         "$loud = new Loud(); oxphp_usleep(1); unset($loud);",
+        """
+        $in = fopen('php://memory', 'r');
+        stream_filter_append($in, 'loud', STREAM_FILTER_READ);
+        garbage($in);""",
         """
         $cycle = new stdClass();
         $cycle->self = $cycle;
@@ -67,6 +82,44 @@ class LeftoversIT extends PhpTest {
 
     assertThat(app.run("$outer = null; new Loud();")).isEqualTo("secretsecret");
     assertThat(app.run(COLLECT)).isEqualTo("clean");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          $h = new PDO("sqlite:$f", options: [PDO::ATTR_PERSISTENT => true]); # $h->beginTransaction()
+          $h = new PDO("sqlite:$f", options: [PDO::ATTR_TIMEOUT => 0]);       # $h->query('begin exclusive')
+          $h = new SQLite3($f);                                               # $h->exec('begin exclusive')
+          $h = fopen($f, 'c');                                                # flock($h, LOCK_EX | LOCK_NB)
+          """)
+  void aTransactionOrLockInACycleEndsWithItsRequest(String open, String take) {
+    Path file = Workspace.folder("locks").resolve("file");
+    String code = "$f = '%s'; %s garbage($h); echo %s ? 'taken' : '';".formatted(file, open, take);
+
+    assertThat(app.run(code)).isEqualTo("taken");
+    assertThat(app.run(code)).isEqualTo("taken");
+  }
+
+  @Test
+  void cyclesAreFreedEvenIfPhpIniTurnsTheCollectorOff() {
+    App own = deploy(LOUD.file("php.ini", "zend.enable_gc = 0"));
+
+    assertThat(own.run("new Loud(); var_export(gc_enabled());")).isEqualTo("falsesecret");
+  }
+
+  @Test
+  void anAssertCallbackStaysWithItsRequestAmongNeighbours() {
+    String read = "echo get_debug_type(@assert_options(ASSERT_CALLBACK));";
+    String set = "@assert_options(ASSERT_CALLBACK, new Loud());";
+    Latch latch = new Latch();
+    var held = app.hold(latch, set + latch.suspending() + read);
+
+    assertThat(app.run(read + set)).isEqualTo("nullsecret");
+    latch.open();
+    assertThat(held.join().ok()).isEqualTo("Loudsecret");
   }
 
   @Test

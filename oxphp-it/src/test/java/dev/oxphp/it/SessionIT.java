@@ -88,6 +88,17 @@ class SessionIT extends PhpTest {
   }
 
   @Test
+  void aSessionThatTheHeaderCallbackStartsIsWrittenToo() {
+    String cookie = app.php(VISIT).send().cookies();
+    String late =
+        "header_register_callback(function () { session_start(); $_SESSION['visits']++; });";
+
+    app.php(late).header("Cookie", cookie).send().ok();
+
+    assertThat(visit(app, cookie)).isEqualTo("3");
+  }
+
+  @Test
   void aSaveHandlerSetInTheBootstrapStays() {
     App own =
         deploy(

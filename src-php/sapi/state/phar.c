@@ -1,0 +1,115 @@
+/*
+ * The archives that Phar and PharData have opened. PHP goes on answering from them by path, even
+ * when the file has been replaced. Those of the bootstrap and those with loaded code stay, since
+ * their aliases are in use.
+ */
+#include "state/state.h"
+#include "symbols.h"
+
+/* How struct _phar_archive_data starts. Its header isn't installed. */
+typedef struct {
+    struct {
+        char *text;
+        uint32_t length;
+    } path, extension;
+    char *alias;
+    uint32_t alias_length;
+    char version[12];
+    size_t halt_offset;
+    HashTable tables[3];
+    uint32_t flags, timestamps[2];
+    php_stream *streams[2];
+    int users;
+} archive;
+
+/* zend_phar_globals, likewise. */
+typedef struct {
+    HashTable copied;
+    HashTable by_path;
+    void *cached_streams;
+    HashTable by_alias;
+    int server_variables;
+    char *cache_list;
+    bool switches[12];
+    zif_handler intercepted[22];
+    char *directory;
+    uint32_t directory_length;
+    bool has_directory;
+    struct {
+        char *text;
+        uint32_t length;
+    } private_key, last_path, last_alias;
+    archive *last;
+    HashTable mime_types;
+} phar;
+
+/* While the loop runs: the thread's globals, and the paths of the archives that stay. */
+static __thread phar *thread;
+static __thread HashTable lasting;
+
+static bool has_loaded_code(const zend_string *path) {
+    zend_string *inside =
+        zend_string_concat3(ZEND_STRL("phar://"), ZSTR_VAL(path), ZSTR_LEN(path), ZEND_STRL("/"));
+    bool found = zend_hash_exists(&EG(included_files), (zend_string *)path);
+    zend_string *file;
+    ZEND_HASH_FOREACH_STR_KEY(&EG(included_files), file) {
+        found = found || zend_string_starts_with(file, inside);
+    }
+    ZEND_HASH_FOREACH_END();
+    zend_string_release(inside);
+    return found;
+}
+
+static int forget_if_unused(zval *entry) {
+    zend_string *path = ((Bucket *)entry)->key;
+    if (((archive *)Z_PTR_P(entry))->users > 0 || zend_hash_exists(&lasting, path)) {
+        return ZEND_HASH_APPLY_KEEP;
+    }
+    if (has_loaded_code(path)) {
+        zend_hash_add_empty_element(&lasting, path);
+        return ZEND_HASH_APPLY_KEEP;
+    }
+    thread->last = NULL;
+    thread->last_path.text = thread->last_alias.text = NULL;
+    return ZEND_HASH_APPLY_REMOVE;
+}
+
+/* The table is made when the first archive is opened. */
+static bool has_archives(void) {
+    return thread && zend_hash_num_elements(&thread->by_path) > 0;
+}
+
+void ox_forget_archives(void) {
+    if (has_archives()) {
+        zend_hash_apply(&thread->by_path, forget_if_unused);
+    }
+}
+
+OX_STEP(suspend) {
+    if (own != boot) {
+        return;
+    }
+    thread = globals;
+    zend_hash_init(&lasting, 0, NULL, NULL, false);
+    if (has_archives()) {
+        zend_hash_copy(&lasting, &thread->by_path, NULL);
+    }
+}
+
+OX_STEP(resume) {
+    if (own == boot) {
+        zend_hash_destroy(&lasting);
+        thread = NULL;
+    }
+}
+
+/* An archive's metadata may be an object. */
+OX_STEP(release) {
+    ox_forget_archives();
+}
+
+const ox_piece ox_phar = {.extension = "phar",
+                          .globals_size = sizeof(phar),
+                          .suspend = suspend,
+                          .resume = resume,
+                          .release = release};
