@@ -47,6 +47,7 @@ static PHP_MINIT_FUNCTION(oxphp) {
     warn_of_unsafe_extensions();
     ox_contain_extensions();
     ox_refuse_mapped_files();
+    ox_fonts_startup();
     ox_opcache_startup();
     ox_errors_startup();
     ox_memory_startup();

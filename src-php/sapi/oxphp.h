@@ -20,6 +20,7 @@ enum {
     OX_MAY_HAVE_LEAKED = 1 << 5,
     OX_OVER_LIMIT = 1 << 6, /* memory ran out, and memory_limit still can't be enforced */
     OX_DAMAGED = 1 << 7,    /* only a new worker can repair what this request left */
+    OX_TOO_MANY_ZONES = 1 << 8,
 };
 
 /* The categories of RUNTIME_HOOKS, in the order of the host's RuntimeHook. */

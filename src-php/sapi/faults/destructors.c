@@ -1,12 +1,41 @@
-/* Turning destructors off for the rest of a request, and on again for the objects that outlive it.
- */
+/* Turning destructors off for the rest of a request, and on again for the objects that survive. */
 #include "faults/faults.h"
 
 #include "zend_bitset.h"
+#include "zend_generators.h"
 
 /* The objects, by handle, that still had their destructor when destructors were turned off. */
 static __thread zend_bitset spared;
 static __thread uint32_t spared_words;
+
+/*
+ * Some built-in classes, like SplFileObject, close their file in a destructor, and after a fatal
+ * error count on the end of all resources. We hold on to their objects until those can run again.
+ */
+static __thread zend_ptr_stack held = {.persistent = true};
+
+static bool has_script_destructor(const zend_object *object) {
+    return object->ce->destructor && object->ce->destructor->type != ZEND_INTERNAL_FUNCTION;
+}
+
+static bool has_built_in_destructor(const zend_object *object) {
+    return object->ce != zend_ce_generator && object->ce != zend_ce_fiber &&
+           (object->handlers->dtor_obj != zend_objects_destroy_object ||
+            (object->ce->destructor && !has_script_destructor(object)));
+}
+
+static void release_held(void) {
+    while (held.top > 0) {
+        zend_object *object = zend_ptr_stack_pop(&held);
+        if (!has_script_destructor(object)) {
+            GC_DEL_FLAGS(object, IS_OBJ_DESTRUCTOR_CALLED);
+        } else if (GC_REFCOUNT(object) == 1) {
+            /* The built-in one would call the script's too. */
+            ox->current->outcome |= OX_DAMAGED;
+        }
+        OBJ_RELEASE(object);
+    }
+}
 
 bool ox_destructors_are_off(void) {
     return spared != NULL;
@@ -24,6 +53,10 @@ void ox_destructors_off(void) {
         if (object) {
             zend_bitset_incl(spared, handle);
             GC_ADD_FLAGS(object, IS_OBJ_DESTRUCTOR_CALLED);
+            if (has_built_in_destructor(object)) {
+                GC_ADDREF(object);
+                zend_ptr_stack_push(&held, object);
+            }
         }
     }
 }
@@ -33,6 +66,10 @@ void ox_destructors_on(void) {
         return;
     }
     gc_collect_cycles();
+    if (held.top > 0) {
+        release_held();
+        gc_collect_cycles();
+    }
     uint32_t handle;
     ZEND_BITSET_FOREACH(spared, spared_words, handle) {
         zend_object *object = EG(objects_store).object_buckets[handle];
@@ -48,4 +85,6 @@ void ox_faults_free(void) {
     free(spared);
     spared = NULL;
     spared_words = 0;
+    zend_ptr_stack_destroy(&held);
+    zend_ptr_stack_init_ex(&held, true);
 }

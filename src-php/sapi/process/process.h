@@ -23,6 +23,10 @@ void ox_unlock_held_mutexes(void);
 /* first_use.c */
 void ox_initialise_libraries(void);
 
+/* fonts.c */
+void ox_fonts_startup(void);
+void ox_forget_fonts(void);
+
 /* mapped_files.c */
 void ox_refuse_mapped_files(void);
 

@@ -157,7 +157,7 @@ bool ox_prepare_to_park(void) {
     if (ox_can_park()) {
         ox->current->overlaps = true;
         ox_collect_leftovers();
-        ox_forget_archives();
+        ox_forget_archives(true);
     }
     return ox_can_park();
 }

@@ -60,9 +60,16 @@ static bool has_loaded_code(const zend_string *path) {
     return found;
 }
 
-static int forget_if_unused(zval *entry) {
+/* With no alias of its own, an archive has its path as one. */
+static bool has_alias(const archive *open) {
+    return open->alias && strcmp(open->alias, open->path.text) != 0;
+}
+
+static int forget_if_unused(zval *entry, void *keep_aliases) {
     zend_string *path = ((Bucket *)entry)->key;
-    if (((archive *)Z_PTR_P(entry))->users > 0 || zend_hash_exists(&lasting, path)) {
+    const archive *open = Z_PTR_P(entry);
+    if (open->users > 0 || (*(bool *)keep_aliases && has_alias(open)) ||
+        zend_hash_exists(&lasting, path)) {
         return ZEND_HASH_APPLY_KEEP;
     }
     if (has_loaded_code(path)) {
@@ -79,9 +86,9 @@ static bool has_archives(void) {
     return thread && zend_hash_num_elements(&thread->by_path) > 0;
 }
 
-void ox_forget_archives(void) {
+void ox_forget_archives(bool keep_aliases) {
     if (has_archives()) {
-        zend_hash_apply(&thread->by_path, forget_if_unused);
+        zend_hash_apply_with_argument(&thread->by_path, forget_if_unused, &keep_aliases);
     }
 }
 
@@ -105,7 +112,7 @@ OX_STEP(resume) {
 
 /* An archive's metadata may be an object. */
 OX_STEP(release) {
-    ox_forget_archives();
+    ox_forget_archives(ox->in_flight > 1);
 }
 
 const ox_piece ox_phar = {.extension = "phar",

@@ -20,6 +20,7 @@ typedef struct {
     BASIC_FIELD(serialize);
     BASIC_FIELD(unserialize);
     const char *opening_stream;
+    HashTable *wrapper_errors;
     int json_depth;
     int json_max_depth;
     php_json_error_code json_error;
@@ -39,6 +40,7 @@ OX_STEP(swap) {
     OX_SWAP(BG(serialize), state->serialize);
     OX_SWAP(BG(unserialize), state->unserialize);
     OX_SWAP(FG(user_stream_current_filename), state->opening_stream);
+    OX_SWAP(FG(wrapper_errors), state->wrapper_errors);
     OX_SWAP(JSON_G(encoder_depth), state->json_depth);
     OX_SWAP(JSON_G(encode_max_depth), state->json_max_depth);
     OX_SWAP(JSON_G(error_code), state->json_error);
@@ -65,6 +67,11 @@ OX_STEP(release) {
 }
 
 OX_STEP(end) {
+    if (FG(wrapper_errors)) {
+        zend_hash_destroy(FG(wrapper_errors));
+        FREE_HASHTABLE(FG(wrapper_errors));
+        FG(wrapper_errors) = NULL;
+    }
     if (BG(strtok_string)) {
         zend_string_release(BG(strtok_string));
     }

@@ -19,6 +19,8 @@ static const ox_piece *const all_pieces[] = {
     &ox_handlers,
     &ox_assertions,
     &ox_environment_changes,
+    &ox_fonts,
+    &ox_pcre,
     &ox_random,
     &ox_date,
     &ox_libxml,

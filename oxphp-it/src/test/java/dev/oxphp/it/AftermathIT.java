@@ -48,6 +48,58 @@ class AftermathIT extends PhpTest {
     assertThat(held.join().ok()).isEqualTo("1");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        FATAL,
+        "ini_set('memory_limit', '8M'); str_repeat('x', 9 << 20);",
+        "set_time_limit(1); while (true);"
+      })
+  void objectsThatCloseTheirFileInADestructorStillDo(String fault) {
+    allowInLog("PHP Fatal error");
+    Path folder = Workspace.folder("closing");
+    String paths = "[$a, $b, $tar] = ['%s/a', '%<s/b', '%<s/c.tar'];".formatted(folder);
+    String started = "echo OxPHP\\Server\\Worker::current()->startTime();";
+    String worker = app.run(started);
+
+    app.php(
+            paths
+                + """
+                ($local = new SplFileObject($a, 'c'))->flock(LOCK_EX);
+                $cycle = new ArrayObject([new SplFileObject($b, 'c')]);
+                $cycle[0]->flock(LOCK_EX);
+                $cycle[1] = $cycle;
+                (new PharData($tar))->addFromString('secret', 'text');
+                $entry = (new PharData($tar))['secret'];"""
+                + fault)
+        .send();
+
+    assertThat(
+            app.run(
+                paths
+                    + """
+                    foreach ([$a, $b] as $path) { echo +flock(fopen($path, 'c'), LOCK_EX | LOCK_NB); }
+                    unlink($tar);
+                    echo count(new PharData($tar));"""))
+        .isEqualTo("110");
+    assertThat(app.run(started)).isEqualTo(worker);
+  }
+
+  @Test
+  void oneThatHasAScriptsDestructorTooCostsTheWorker() {
+    allowInLog("PHP Fatal error");
+    String path = "$path = '%s/lock';".formatted(Workspace.folder("closing"));
+
+    app.php(
+            path
+                + "$file = new class ($path, 'c') extends SplFileObject { function __destruct() {} };"
+                + "$file->flock(LOCK_EX);"
+                + FATAL)
+        .send();
+
+    assertThat(app.run(path + "echo flock(fopen($path, 'c'), LOCK_EX);")).isEqualTo("1");
+  }
+
   @Test
   void aClassThatCouldNotBeLinkedCanBeDeclaredAgain() {
     allowInLog("PHP Fatal error");

@@ -70,6 +70,37 @@ class ArchivesIT extends PhpTest {
   }
 
   @Test
+  void anAliasLastsForItsRequestAcrossASuspension() {
+    Latch latch = new Latch();
+    String load = "Phar::loadPhar(archive('own.phar', 'own'), 'own.phar');";
+    String read = "echo @file_get_contents('phar://own.phar/a.txt');";
+    var held = app.hold(latch, load + latch.suspending() + read);
+
+    app.run("");
+    latch.open();
+    assertThat(held.join().ok()).isEqualTo("own");
+    assertThat(app.run(read)).isEmpty();
+  }
+
+  @Test
+  void anErrorAboutAnEntryIsNotQuotedInANeighboursWarning() {
+    Latch latch = new Latch();
+    String path = "$path = archive('errors.tar', '');";
+    var held =
+        app.hold(
+            latch,
+            path
+                + "set_error_handler(function () { %s });".formatted(latch.suspending())
+                + "readfile(\"phar://$path/secret\"); restore_error_handler();");
+
+    assertThat(app.run(path + "@readfile(\"phar://$path/own\"); echo error_get_last()['message'];"))
+        .contains("is not a file in phar")
+        .doesNotContain("secret");
+    latch.open();
+    held.join().ok();
+  }
+
+  @Test
   void aliasesOfTheBootstrapAndOfLoadedCodeLast() {
     app.run(
         """

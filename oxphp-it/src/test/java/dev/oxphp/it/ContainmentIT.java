@@ -170,6 +170,21 @@ class ContainmentIT extends PhpTest {
     assertThat(own.run("echo gettype($outer->read());")).isEqualTo("string");
   }
 
+  @ParameterizedTest
+  @EnumSource(Mode.class)
+  void aFontCanBeOverwrittenWhileItIsInUse(Mode mode) {
+    App own = deploy(Fixture.snippets(mode));
+    String install =
+        "copy('/usr/share/fonts/truetype/dejavu/DejaVu%s.ttf', $font = __DIR__ . '/a.ttf');";
+    String measure = "echo imagettfbbox(20, 0, $font, 'iiii')[2];";
+    String truncate = "file_put_contents($font, ''); imagettfbbox(20, 0, $font, 'Other glyphs');";
+
+    String narrow = own.run(install.formatted("Sans") + measure + truncate);
+    String wide = own.run(install.formatted("SansMono") + measure);
+
+    assertThat(Integer.parseInt(wide)).isGreaterThan(Integer.parseInt(narrow));
+  }
+
   @Test
   void workersCanBeTheFirstToValidateXmlAtTheSameMoment() {
     String bootstrap =

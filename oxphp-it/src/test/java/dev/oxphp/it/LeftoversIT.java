@@ -123,6 +123,19 @@ class LeftoversIT extends PhpTest {
   }
 
   @Test
+  void endlessSpellingsOfATimeZoneCostTheWorker() {
+    app.run(
+        """
+        for ($i = 0; $i < 4097; $i++) {
+            $case = fn ($letter, $bit) => $i >> $bit & 1 ? strtoupper($letter) : $letter;
+            new DateTimeZone(implode(array_map($case, str_split('america/los_angeles'), [...range(0, 6), 20, ...range(7, 9), 20, ...range(10, 16)])));
+        }""");
+
+    app.log().await("cache of time zones");
+    assertThat(app.run("echo memory_get_usage() < 2 << 20;")).isEqualTo("1");
+  }
+
+  @Test
   void destructorsThatNeverStopLeavingObjectsCostTheWorker() {
     String count = "echo OxPHP\\Server\\Worker::current()->requestCount();";
 

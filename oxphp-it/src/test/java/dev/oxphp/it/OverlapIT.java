@@ -146,4 +146,22 @@ class OverlapIT extends PhpTest {
     latch.open();
     holder.join().ok();
   }
+
+  @Test
+  void aSuspendedReplaceCallbackKeepsItsMatch() {
+    String replace =
+        "echo preg_replace_callback(%s, function () { %s return '!'; }, 'hello name, bye');";
+    Latch first = new Latch();
+    Latch second = new Latch();
+    var large =
+        app.hold(
+            first, replace.formatted("'/' . str_repeat('(x)?', 40) . 'h/'", first.suspending()));
+    var small = app.hold(second, replace.formatted("'/name/'", second.suspending()));
+
+    first.open();
+    assertThat(large.join().ok()).isEqualTo("!ello name, bye");
+    app.run("preg_match('/c/', 'aaaaaaaaaaaac');");
+    second.open();
+    assertThat(small.join().ok()).isEqualTo("hello !, bye");
+  }
 }

@@ -18,7 +18,8 @@ public record Outcome(int flags, boolean cancelled, long heapBytes, long fiberSt
     REFUSED_TO_PARK,
     MAY_HAVE_LEAKED,
     OVER_LIMIT,
-    DAMAGED;
+    DAMAGED,
+    TOO_MANY_ZONES;
 
     @SuppressWarnings("EnumOrdinal") // The order is the protocol.
     public int bit() {

@@ -107,6 +107,9 @@ public final class RecyclePolicy {
     if (outcome.has(Flag.DAMAGED)) {
       scheduleBecause("A request was ended in the middle of PHP's own clean-up", outcome);
     }
+    if (outcome.has(Flag.TOO_MANY_ZONES)) {
+      scheduleBecause("PHP's cache of time zones is full of different spellings", outcome);
+    }
     mayHaveLeaked |= outcome.has(Flag.MAY_HAVE_LEAKED);
     if (!idle) {
       return;
