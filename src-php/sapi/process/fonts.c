@@ -22,7 +22,8 @@ static void update(int more_calls, bool request_ended) {
     outdated |= request_ended;
     if (outdated && calls == 0) {
         php_empty_cache(MODULE_PERSISTENT, 0);
-        outdated = may_hold_fonts = false;
+        outdated = false;
+        may_hold_fonts = false;
     } else if (calls > 0) {
         may_hold_fonts = true;
     }

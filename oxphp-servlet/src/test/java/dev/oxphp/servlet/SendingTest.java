@@ -29,8 +29,7 @@ class SendingTest extends ServletFixture {
             "Content-Length: 99",
             "Transfer-Encoding: gzip",
             "Upgrade: h2c",
-            "X-Request-ID: other",
-            "Not a name: 1");
+            "X-Request-ID: other");
     Wire.Response response = wire.response();
     assertThat(response.status()).isEqualTo(529);
     assertThat(response.body()).isEqualTo("ÿ\0é");
@@ -42,8 +41,7 @@ class SendingTest extends ServletFixture {
             "X-Bytes: Ã©",
             "Content-Length: 3",
             "X-Request-ID: id")
-        .noneMatch(
-            line -> line.matches("Transfer-Encoding.*|Upgrade.*|Not a.*|.*other|.*no-store"));
+        .noneMatch(line -> line.matches("Transfer-Encoding.*|Upgrade.*|.*other|.*no-store"));
     assertThat(response.all("Set-Cookie")).containsExactly("filter=1", "a=1", "b=2");
   }
 
@@ -98,8 +96,8 @@ class SendingTest extends ServletFixture {
     nextCall().answer(200, ScriptedBody.of(""), "Content-Length: 12");
     assertThat(wire.head().header("Content-Length")).isEqualTo("12");
     wire.request("GET " + uri);
-    nextCall().answer(103, ScriptedBody.of("early"));
-    assertThat(wire.response().status()).isEqualTo(500);
+    nextCall().answer(200, ScriptedBody.of("last"));
+    assertThat(wire.response().body()).isEqualTo("last");
   }
 
   @ParameterizedTest

@@ -8,8 +8,10 @@ import java.util.List;
 /**
  * PHP's answer, or the engine's when PHP gave none.
  *
- * @param headers the lines that PHP set, in order, without {@code Status}. Framing is the server's
- *     job, so a script's own {@code Content-Length} may be here and may be wrong
+ * @param status from 200 to 999
+ * @param headers the lines with a valid name that PHP set, in order, without {@code Status}.
+ *     Framing is the server's job, so a script's own {@code Content-Length} may be here and may be
+ *     wrong
  * @param body must be closed by the receiver
  */
 public record PhpResponse(int status, List<Header> headers, ResponseBody body) {
