@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * <p>PHP waits for each call, so the queue holds at most one, and an empty one for the end.
  */
 final class Lane {
+  /** Waking a thread on an idle core costs more than a call, and calls tend to come in runs. */
+  private static final long STAY_AWAKE_NANOS = 100_000;
+
   private final BlockingQueue<Optional<Runnable>> tasks = new LinkedBlockingQueue<>();
   private volatile @Nullable CompletableFuture<byte[]> awaited;
   private volatile @Nullable Throwable failure;
@@ -70,8 +73,21 @@ final class Lane {
   }
 
   private void serve() {
+    boolean inRun = false;
     for (Optional<Runnable> task = next(); task.isPresent(); task = next()) {
       task.get().run();
+      if (inRun) {
+        stayAwake();
+      }
+      inRun = true;
+    }
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it: PHP may need this core.
+  private void stayAwake() {
+    long start = System.nanoTime();
+    while (tasks.isEmpty() && System.nanoTime() - start < STAY_AWAKE_NANOS) {
+      Thread.yield();
     }
   }
 
