@@ -50,6 +50,7 @@ static PHP_MINIT_FUNCTION(oxphp) {
     ox_fonts_startup();
     ox_opcache_startup();
     ox_errors_startup();
+    ox_destructors_startup();
     ox_memory_startup();
     ox_questions_startup();
     ox_fibers_startup();
@@ -61,6 +62,7 @@ static PHP_MINIT_FUNCTION(oxphp) {
     ox_body_startup();
     ox_session_startup();
     ox_assertions_startup();
+    ox_phar_entries_startup();
     ox_jakarta_startup(register_class_OxPHP_Jakarta_Bean(),
                        register_class_OxPHP_Jakarta_JavaException(spl_ce_RuntimeException));
     register_class_OxPHP_Jakarta_Request();

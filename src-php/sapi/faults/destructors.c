@@ -2,7 +2,11 @@
 #include "faults/faults.h"
 
 #include "zend_bitset.h"
+#include "zend_exceptions.h"
 #include "zend_generators.h"
+
+/* Exported, but in no header. */
+ZEND_API void zend_fiber_resume_exception(zend_fiber *fiber, zval *exception, zval *return_value);
 
 /* The objects, by handle, that still had their destructor when destructors were turned off. */
 static __thread zend_bitset spared;
@@ -10,31 +14,60 @@ static __thread uint32_t spared_words;
 
 /*
  * Some built-in classes, like SplFileObject, close their file in a destructor, and after a fatal
- * error count on the end of all resources. We hold on to their objects until those can run again.
+ * error count on the end of all resources. A suspended Fiber frees its variables in one. We hold on
+ * to these objects until their destructors can run again.
  */
 static __thread zend_ptr_stack held = {.persistent = true};
+
+static zend_object_dtor_obj_t php_destroy_fiber;
 
 static bool has_script_destructor(const zend_object *object) {
     return object->ce->destructor && object->ce->destructor->type != ZEND_INTERNAL_FUNCTION;
 }
 
 static bool has_built_in_destructor(const zend_object *object) {
-    return object->ce != zend_ce_generator && object->ce != zend_ce_fiber &&
+    return object->ce != zend_ce_generator &&
            (object->handlers->dtor_obj != zend_objects_destroy_object ||
             (object->ce->destructor && !has_script_destructor(object)));
 }
 
-static void release_held(void) {
+/* Mirrors zend_fiber_object_destroy(), but as with `exit` no `finally` block runs. */
+static void destroy_fiber(zend_object *object) {
+    zend_fiber *fiber = (zend_fiber *)object;
+    if (!ox_destructors_are_off() || fiber->context.status != ZEND_FIBER_STATUS_SUSPENDED) {
+        php_destroy_fiber(object);
+        return;
+    }
+    zend_object *pending = EG(exception);
+    EG(exception) = NULL;
+    zval unwinding;
+    ZVAL_OBJ(&unwinding, zend_create_unwind_exit());
+    fiber->flags |= ZEND_FIBER_FLAG_DESTROYED;
+    zend_fiber_resume_exception(fiber, &unwinding, NULL);
+    zval_ptr_dtor(&unwinding);
+    zend_clear_exception();
+    EG(exception) = pending;
+}
+
+void ox_destructors_startup(void) {
+    zend_object_handlers *handlers = (zend_object_handlers *)zend_ce_fiber->default_object_handlers;
+    php_destroy_fiber = handlers->dtor_obj;
+    handlers->dtor_obj = destroy_fiber;
+}
+
+/* Returns how many can't be closed, since the built-in destructor would call the script's too. */
+static uint32_t release_held(void) {
+    uint32_t unclosable = 0;
     while (held.top > 0) {
         zend_object *object = zend_ptr_stack_pop(&held);
-        if (!has_script_destructor(object)) {
+        if (has_script_destructor(object)) {
+            unclosable++;
+        } else {
             GC_DEL_FLAGS(object, IS_OBJ_DESTRUCTOR_CALLED);
-        } else if (GC_REFCOUNT(object) == 1) {
-            /* The built-in one would call the script's too. */
-            ox->current->outcome |= OX_DAMAGED;
         }
         OBJ_RELEASE(object);
     }
+    return unclosable;
 }
 
 bool ox_destructors_are_off(void) {
@@ -66,18 +99,23 @@ void ox_destructors_on(void) {
         return;
     }
     gc_collect_cycles();
+    uint32_t lost = 0;
     if (held.top > 0) {
-        release_held();
+        lost = release_held();
         gc_collect_cycles();
     }
     uint32_t handle;
     ZEND_BITSET_FOREACH(spared, spared_words, handle) {
         zend_object *object = EG(objects_store).object_buckets[handle];
-        if (IS_OBJ_VALID(object)) {
+        if (IS_OBJ_VALID(object) && (OBJ_FLAGS(object) & IS_OBJ_DESTRUCTOR_CALLED)) {
+            lost -= has_built_in_destructor(object) && has_script_destructor(object);
             GC_DEL_FLAGS(object, IS_OBJ_DESTRUCTOR_CALLED);
         }
     }
     ZEND_BITSET_FOREACH_END();
+    if (lost != 0) {
+        ox->current->outcome |= OX_DAMAGED;
+    }
     ox_faults_free();
 }
 

@@ -60,6 +60,8 @@ static inline zend_object *ox_undestructed(uint32_t handle) {
     return IS_OBJ_VALID(object) && !(OBJ_FLAGS(object) & IS_OBJ_DESTRUCTOR_CALLED) ? object : NULL;
 }
 
+void ox_destructors_startup(void);
+
 /* From now no existing object's destructor runs, as after a fatal error... */
 void ox_destructors_off(void);
 /* ...until this, which frees the garbage and gives the survivors their destructors back. */

@@ -8,31 +8,57 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#define MAX_WAIT_SECONDS 1
+
 static zif_handler php_measure_text, php_draw_text;
 static zend_result (*php_empty_cache)(SHUTDOWN_FUNC_ARGS);
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t emptied = PTHREAD_COND_INITIALIZER;
 static atomic_bool may_hold_fonts;
 static bool outdated;
-static unsigned calls;
+static int calls;
+/* While this thread is here, those of its calls are in PHP code, and not in gd. */
+static __thread int own_calls;
 
-static void update(int more_calls, bool request_ended) {
-    pthread_mutex_lock(&lock);
-    calls += more_calls;
-    outdated |= request_ended;
-    if (outdated && calls == 0) {
+/* With the lock. */
+static void empty_if_possible(void) {
+    if (outdated && calls == own_calls) {
         php_empty_cache(MODULE_PERSISTENT, 0);
         outdated = false;
-        may_hold_fonts = false;
-    } else if (calls > 0) {
-        may_hold_fonts = true;
+        may_hold_fonts = calls > 0;
+        pthread_cond_broadcast(&emptied);
     }
+}
+
+/* gd runs one call at a time anyway. The limit is for a call that stays in an error handler. */
+static void enter(void) {
+    struct timespec limit;
+    clock_gettime(CLOCK_MONOTONIC, &limit);
+    limit.tv_sec += MAX_WAIT_SECONDS;
+    pthread_mutex_lock(&lock);
+    empty_if_possible();
+    while (outdated && pthread_cond_clockwait(&emptied, &lock, CLOCK_MONOTONIC, &limit) == 0) {
+        empty_if_possible();
+    }
+    calls++;
+    own_calls++;
+    may_hold_fonts = true;
+    pthread_mutex_unlock(&lock);
+}
+
+static void leave(int ended_calls, bool request_ended) {
+    pthread_mutex_lock(&lock);
+    calls -= ended_calls;
+    own_calls -= ended_calls;
+    outdated |= request_ended;
+    empty_if_possible();
     pthread_mutex_unlock(&lock);
 }
 
 static void use_font(zif_handler body, INTERNAL_FUNCTION_PARAMETERS) {
     volatile bool bailed_out = false;
-    update(1, false);
+    enter();
     zend_try {
         body(INTERNAL_FUNCTION_PARAM_PASSTHRU);
     }
@@ -40,7 +66,7 @@ static void use_font(zif_handler body, INTERNAL_FUNCTION_PARAMETERS) {
         bailed_out = true;
     }
     zend_end_try();
-    update(-1, false);
+    leave(own_calls > 0, false);
     if (bailed_out) {
         zend_bailout();
     }
@@ -56,12 +82,15 @@ static ZEND_NAMED_FUNCTION(draw_text) {
 
 void ox_forget_fonts(void) {
     if (may_hold_fonts) {
-        update(0, true);
+        leave(0, true);
     }
 }
 
+/* A worker that dies leaves its calls unfinished. */
 static zend_result end_request(SHUTDOWN_FUNC_ARGS) {
-    ox_forget_fonts();
+    if (may_hold_fonts) {
+        leave(own_calls, true);
+    }
     return SUCCESS;
 }
 

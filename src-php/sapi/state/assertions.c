@@ -33,14 +33,15 @@ void ox_assertions_startup(void) {
     directive->on_modify = on_callback;
 }
 
-static bool follows_request(void) {
-    return Z_TYPE_P(callback()) > IS_STRING;
+static bool follows_request(const zval *boot) {
+    return Z_TYPE_P(callback()) > IS_STRING &&
+           (Z_TYPE_P(callback()) != Z_TYPE_P(boot) || Z_COUNTED_P(callback()) != Z_COUNTED_P(boot));
 }
 
 OX_STEP(suspend) {
     if (own == boot) {
         ZVAL_COPY((zval *)own, callback());
-    } else if (follows_request()) {
+    } else if (follows_request(boot)) {
         ZVAL_COPY_VALUE((zval *)own, callback());
         ZVAL_COPY(callback(), (const zval *)boot);
     }
@@ -54,7 +55,7 @@ OX_STEP(resume) {
 }
 
 OX_STEP(release) {
-    if (ox->in_flight == 1 || follows_request()) {
+    if (ox->in_flight == 1 || follows_request(boot)) {
         zval used = *callback();
         ZVAL_COPY(callback(), (const zval *)boot);
         zval_ptr_dtor(&used);

@@ -2,8 +2,8 @@
 #include "process/process.h"
 #include "state/state.h"
 
-OX_STEP(end) {
+OX_STEP(forget) {
     ox_forget_fonts();
 }
 
-const ox_piece ox_fonts = {.end = end};
+const ox_piece ox_fonts = {.suspend = forget, .end = forget};

@@ -1,17 +1,13 @@
-/* Cyclic garbage that appears while a request ends, as the other pieces let go of its callbacks. */
+/*
+ * Cyclic garbage that appears while a request ends, as the other pieces let go of its callbacks.
+ * The piece comes twice: after the output, header and session handlers, so that what they held or
+ * made is noticed while its destructors still see their request, and after all the others.
+ */
 #include "faults/faults.h"
 #include "state/state.h"
 
-/* What output and session handlers held, while its destructors still see their request. */
-OX_STEP(collect_known) {
-    if (ox->current->has_destructibles) {
-        ox_collect_leftovers();
-    }
-}
-
-OX_STEP(collect_rest) {
+OX_STEP(release) {
     ox_collect_leftovers();
 }
 
-const ox_piece ox_early_leftovers = {.release = collect_known};
-const ox_piece ox_late_leftovers = {.release = collect_rest};
+const ox_piece ox_leftovers = {.release = release};

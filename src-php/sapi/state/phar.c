@@ -3,26 +3,11 @@
  * when the file has been replaced. Those of the bootstrap and those with loaded code stay, since
  * their aliases are in use.
  */
+#include "state/phar.h"
 #include "state/state.h"
 #include "symbols.h"
 
-/* How struct _phar_archive_data starts. Its header isn't installed. */
-typedef struct {
-    struct {
-        char *text;
-        uint32_t length;
-    } path, extension;
-    char *alias;
-    uint32_t alias_length;
-    char version[12];
-    size_t halt_offset;
-    HashTable tables[3];
-    uint32_t flags, timestamps[2];
-    php_stream *streams[2];
-    int users;
-} archive;
-
-/* zend_phar_globals, likewise. */
+/* zend_phar_globals */
 typedef struct {
     HashTable copied;
     HashTable by_path;
@@ -39,7 +24,7 @@ typedef struct {
         char *text;
         uint32_t length;
     } private_key, last_path, last_alias;
-    archive *last;
+    ox_archive *last;
     HashTable mime_types;
 } phar;
 
@@ -61,13 +46,13 @@ static bool has_loaded_code(const zend_string *path) {
 }
 
 /* With no alias of its own, an archive has its path as one. */
-static bool has_alias(const archive *open) {
+static bool has_alias(const ox_archive *open) {
     return open->alias && strcmp(open->alias, open->path.text) != 0;
 }
 
 static int forget_if_unused(zval *entry, void *keep_aliases) {
     zend_string *path = ((Bucket *)entry)->key;
-    const archive *open = Z_PTR_P(entry);
+    const ox_archive *open = Z_PTR_P(entry);
     if (open->users > 0 || (*(bool *)keep_aliases && has_alias(open)) ||
         zend_hash_exists(&lasting, path)) {
         return ZEND_HASH_APPLY_KEEP;

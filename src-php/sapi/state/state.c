@@ -14,7 +14,7 @@
 static const ox_piece *const all_pieces[] = {
     &ox_turns,
     &ox_last_error,
-    &ox_late_leftovers,
+    &ox_leftovers,
     &ox_phar,
     &ox_handlers,
     &ox_assertions,
@@ -40,7 +40,7 @@ static const ox_piece *const all_pieces[] = {
     &ox_filter,
     &ox_superglobals,
     &ox_zlib,
-    &ox_early_leftovers,
+    &ox_leftovers,
     &ox_headers,
     &ox_session,
 };

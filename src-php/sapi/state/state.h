@@ -42,7 +42,7 @@ extern const ox_piece ox_turns, ox_last_error, ox_handlers, ox_shutdown_function
     ox_environment_changes, ox_standard, ox_filesystem, ox_directory, ox_random, ox_date, ox_libxml,
     ox_mbstring, ox_mbregex, ox_mysqli, ox_intl, ox_sapi_state, ox_body, ox_output, ox_ini,
     ox_filter, ox_superglobals, ox_zlib, ox_headers, ox_session, ox_ticks, ox_assertions,
-    ox_early_leftovers, ox_late_leftovers, ox_phar, ox_fonts, ox_pcre;
+    ox_leftovers, ox_phar, ox_fonts, ox_pcre;
 
 /* False, with the reason logged, if an extension isn't laid out as its piece expects. */
 bool ox_state_startup(void);
@@ -68,6 +68,7 @@ void ox_body_startup(void);
 void ox_close_bodies(void);
 /* Those with an alias can't be opened again by it, so they stay while a request may need them. */
 void ox_forget_archives(bool keep_aliases);
+void ox_phar_entries_startup(void);
 void ox_session_startup(void);
 void ox_assertions_startup(void);
 /* Waits until this request alone has the session. False, with a warning or an exception, if not. */

@@ -85,8 +85,9 @@ class AftermathIT extends PhpTest {
     assertThat(app.run(started)).isEqualTo(worker);
   }
 
-  @Test
-  void oneThatHasAScriptsDestructorTooCostsTheWorker() {
+  @ParameterizedTest
+  @ValueSource(strings = {"", "$cycle = new ArrayObject([$file]); @$file->owner = $cycle;"})
+  void oneThatHasAScriptsDestructorTooCostsTheWorker(String cycle) {
     allowInLog("PHP Fatal error");
     String path = "$path = '%s/lock';".formatted(Workspace.folder("closing"));
 
@@ -94,10 +95,56 @@ class AftermathIT extends PhpTest {
             path
                 + "$file = new class ($path, 'c') extends SplFileObject { function __destruct() {} };"
                 + "$file->flock(LOCK_EX);"
+                + cycle
                 + FATAL)
         .send();
 
     assertThat(app.run(path + "echo flock(fopen($path, 'c'), LOCK_EX);")).isEqualTo("1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        FATAL,
+        "ini_set('memory_limit', '8M'); str_repeat('x', 9 << 20);",
+        "set_time_limit(1); while (true);",
+        "(new Fiber(function () { " + FATAL + " }))->start();"
+      })
+  void aSuspendedFiberLetsGoOfItsLocksAndRunsNoMoreCode(String fault) {
+    allowInLog("PHP Fatal error");
+    String folder = "$folder = '%s';".formatted(Workspace.folder("fibers"));
+    String started = "echo OxPHP\\Server\\Worker::current()->startTime();";
+    String worker =
+        app.run("($outer = new Fiber(fn () => print Fiber::suspend()))->start();" + started);
+
+    app.php(
+            folder
+                + """
+                $hold = static function ($name, $inCycle) use ($folder) {
+                    $self = $inCycle ? Fiber::getCurrent() : null;
+                    flock($stream = fopen("$folder/$name.1", 'c'), LOCK_EX);
+                    ($file = new SplFileObject("$folder/$name.2", 'c'))->flock(LOCK_EX);
+                    $loud = new class ($folder) {
+                        function __construct(public $folder) {}
+                        function __destruct() { touch("$this->folder/destructor"); }
+                    };
+                    try { Fiber::suspend(); } finally { touch("$folder/finally"); }
+                };
+                ($plain = new Fiber($hold))->start('plain', false);
+                ($cyclic = new Fiber($hold))->start('cyclic', true);"""
+                + fault)
+        .send();
+
+    assertThat(
+            app.run(
+                folder
+                    + """
+                    foreach (glob("$folder/*") as $path) {
+                        echo basename($path), flock(fopen($path, 'c'), LOCK_EX | LOCK_NB) ? ' ' : ' locked ';
+                    }
+                    $outer->resume('kept');"""))
+        .isEqualTo("cyclic.1 cyclic.2 plain.1 plain.2 kept");
+    assertThat(app.run(started)).isEqualTo(worker);
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.oxphp.it.harness.Mode;
 import dev.oxphp.it.harness.PhpTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** PHP remembers an archive by its path, which the next client may use for another. */
@@ -67,6 +68,32 @@ class ArchivesIT extends PhpTest {
     assertThat(app.run("$path = archive('upload.zip', 'own');" + READ)).isEqualTo("own");
     latch.open();
     assertThat(held.join().ok()).isEqualTo("secret and kept");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"tar, $entry", "tar.gz, $entry", "zip, clone $entry"})
+  void anEntryKeepsItsArchiveForAsLongAsItLives(String format, String kept) {
+    String open =
+        """
+        $made = new PharData(archive(bin2hex(random_bytes(8)) . '.tar', 'text', 'folder/a.txt'));
+        $path = '%1$s' === 'tar' ? $made->getPath()
+            : $made->convertToData(...'%1$s' === 'zip' ? [Phar::ZIP] : [Phar::TAR, Phar::GZ])->getPath();
+        unset($made);
+        $archive = new PharData($path);
+        $outer = [$path, array_map(fn ($entry) => %2$s, [$archive['folder'], $archive['folder/a.txt']])];""";
+    String fillTheHeap =
+        "for ($i = 0; $i < 4000; $i++) { $rows[] = str_repeat('x', 100 + $i % 500); }";
+    app.run(open.formatted(format, kept));
+
+    assertThat(app.run(fillTheHeap + "echo array_pop($outer[1])->getContent();")).isEqualTo("text");
+    assertThat(
+            app.run(
+                fillTheHeap
+                    + "try { $outer[1][0]->getContent(); } catch (Exception $e) { echo $e->getMessage(); }"))
+        .endsWith("." + format + "\" is a directory");
+    app.run("$outer = $outer[0];");
+    assertThat(app.run("unlink($outer); echo count(new PharData($outer)); $outer = null;"))
+        .isEqualTo("0");
   }
 
   @Test

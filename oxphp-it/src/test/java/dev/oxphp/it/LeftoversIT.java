@@ -76,6 +76,21 @@ class LeftoversIT extends PhpTest {
     assertThat(app.run(COLLECT)).as("if a destructor does it in the reset").isEqualTo("clean");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"header_register_callback", "ob_start"})
+  void soIsWhatTheObjectOfALastCallbackChanges(String register) {
+    app.run(
+        register
+            + """
+            (function () {
+                $late = new Deferred(fn () => ini_set('user_agent', 'secret'));
+                register_shutdown_function(fn () => $late);
+                return '';
+            });""");
+
+    assertThat(app.run("echo ini_get('user_agent');")).isEmpty();
+  }
+
   @Test
   void soIsOneThatTakesThePlaceOfAnOlderObject() {
     app.run("$outer = new Loud(); $outer->self = null;");
@@ -120,6 +135,28 @@ class LeftoversIT extends PhpTest {
     assertThat(app.run(read + set)).isEqualTo("nullsecret");
     latch.open();
     assertThat(held.join().ok()).isEqualTo("Loudsecret");
+  }
+
+  @Test
+  void aNeighbourDoesNotPutTheBootstrapsAssertCallbackOverAName() {
+    App own =
+        deploy(
+            Fixture.snippets(Mode.WORKER)
+                .bootstrap("@assert_options(ASSERT_CALLBACK, fn () => 1);"));
+    Latch first = new Latch();
+    Latch second = new Latch();
+    var neighbour = own.hold(first, first.suspending());
+    var named =
+        own.hold(
+            second,
+            "@assert_options(ASSERT_CALLBACK, 'strlen');"
+                + second.suspending()
+                + "echo @assert_options(ASSERT_CALLBACK);");
+
+    first.open();
+    neighbour.join().ok();
+    second.open();
+    assertThat(named.join().ok()).isEqualTo("strlen");
   }
 
   @Test

@@ -148,6 +148,24 @@ class OverlapIT extends PhpTest {
   }
 
   @Test
+  void aNeighbourMeasuresWithItsOwnFontAtTheSamePath() {
+    String measure =
+        """
+        copy('/usr/share/fonts/truetype/dejavu/DejaVu%s.ttf', $font = __DIR__ . '/a.ttf');
+        echo imagettfbbox(20, 0, $font, 'iiii')[2];""";
+    String wide = app.run(measure.formatted("SansMono"));
+    Latch latch = new Latch();
+    String suspendInsideACall =
+        "set_error_handler(function () { restore_error_handler(); %s }); imagettfbbox(20, 0, __FILE__, '');"
+            .formatted(latch.suspending());
+    var held = app.hold(latch, measure.formatted("Sans") + suspendInsideACall);
+
+    assertThat(app.run(measure.formatted("SansMono"))).isEqualTo(wide);
+    latch.open();
+    assertThat(held.join().ok()).isNotEqualTo(wide);
+  }
+
+  @Test
   void aSuspendedReplaceCallbackKeepsItsMatch() {
     String replace =
         "echo preg_replace_callback(%s, function () { %s return '!'; }, 'hello name, bye');";
