@@ -50,7 +50,7 @@ static PHP_MINIT_FUNCTION(oxphp) {
     ox_fonts_startup();
     ox_opcache_startup();
     ox_errors_startup();
-    ox_destructors_startup();
+    ox_suspended_fibers_startup();
     ox_memory_startup();
     ox_questions_startup();
     ox_fibers_startup();

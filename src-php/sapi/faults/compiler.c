@@ -55,7 +55,8 @@ void ox_repair_compiler(void) {
 }
 
 void ox_close_lost_sources(size_t kept) {
-    while (zend_llist_count(&CG(open_files)) > kept) {
+    /* The count is too high once a wrapper's stream_close() has failed to return. */
+    while (CG(open_files).tail && zend_llist_count(&CG(open_files)) > kept) {
         zend_llist_remove_tail(&CG(open_files));
     }
 }

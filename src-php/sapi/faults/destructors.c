@@ -2,11 +2,7 @@
 #include "faults/faults.h"
 
 #include "zend_bitset.h"
-#include "zend_exceptions.h"
 #include "zend_generators.h"
-
-/* Exported, but in no header. */
-ZEND_API void zend_fiber_resume_exception(zend_fiber *fiber, zval *exception, zval *return_value);
 
 /* The objects, by handle, that still had their destructor when destructors were turned off. */
 static __thread zend_bitset spared;
@@ -19,8 +15,6 @@ static __thread uint32_t spared_words;
  */
 static __thread zend_ptr_stack held = {.persistent = true};
 
-static zend_object_dtor_obj_t php_destroy_fiber;
-
 static bool has_script_destructor(const zend_object *object) {
     return object->ce->destructor && object->ce->destructor->type != ZEND_INTERNAL_FUNCTION;
 }
@@ -29,30 +23,6 @@ static bool has_built_in_destructor(const zend_object *object) {
     return object->ce != zend_ce_generator &&
            (object->handlers->dtor_obj != zend_objects_destroy_object ||
             (object->ce->destructor && !has_script_destructor(object)));
-}
-
-/* Mirrors zend_fiber_object_destroy(), but as with `exit` no `finally` block runs. */
-static void destroy_fiber(zend_object *object) {
-    zend_fiber *fiber = (zend_fiber *)object;
-    if (!ox_destructors_are_off() || fiber->context.status != ZEND_FIBER_STATUS_SUSPENDED) {
-        php_destroy_fiber(object);
-        return;
-    }
-    zend_object *pending = EG(exception);
-    EG(exception) = NULL;
-    zval unwinding;
-    ZVAL_OBJ(&unwinding, zend_create_unwind_exit());
-    fiber->flags |= ZEND_FIBER_FLAG_DESTROYED;
-    zend_fiber_resume_exception(fiber, &unwinding, NULL);
-    zval_ptr_dtor(&unwinding);
-    zend_clear_exception();
-    EG(exception) = pending;
-}
-
-void ox_destructors_startup(void) {
-    zend_object_handlers *handlers = (zend_object_handlers *)zend_ce_fiber->default_object_handlers;
-    php_destroy_fiber = handlers->dtor_obj;
-    handlers->dtor_obj = destroy_fiber;
 }
 
 /* Returns how many can't be closed, since the built-in destructor would call the script's too. */

@@ -52,6 +52,12 @@ void ox_close_lost_sources(size_t kept);
 
 void ox_fiber_frames_startup(void);
 
+/* suspended_fibers.c */
+
+void ox_suspended_fibers_startup(void);
+/* After a longjmp: their C frames count on state that the repair resets, so they must never run. */
+void ox_abandon_fibers_in_callbacks(void);
+
 /* destructors.c */
 
 /* The object with this handle, unless there is none or its destructor has had its turn. */
@@ -59,8 +65,6 @@ static inline zend_object *ox_undestructed(uint32_t handle) {
     zend_object *object = EG(objects_store).object_buckets[handle];
     return IS_OBJ_VALID(object) && !(OBJ_FLAGS(object) & IS_OBJ_DESTRUCTOR_CALLED) ? object : NULL;
 }
-
-void ox_destructors_startup(void);
 
 /* From now no existing object's destructor runs, as after a fatal error... */
 void ox_destructors_off(void);

@@ -100,6 +100,7 @@ static void repair_engine(const checkpoint *before) {
     JSON_G(encoder_depth) = 0;
     ox->current->operation = (ox_operation){0};
     ox->current->inside_wait = false;
+    ox_abandon_fibers_in_callbacks();
     ox_restore_lost_handlers();
     ox_abandon_output_handler();
     ox_repair_compiler();

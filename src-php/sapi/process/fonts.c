@@ -17,6 +17,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t emptied = PTHREAD_COND_INITIALIZER;
 static atomic_bool may_hold_fonts;
 static bool outdated;
+static struct timespec wait_limit;
 static int calls;
 /* While this thread is here, those of its calls are in PHP code, and not in gd. */
 static __thread int own_calls;
@@ -33,11 +34,9 @@ static void empty_if_possible(void) {
 
 /* gd runs one call at a time anyway. The limit is for a call that stays in an error handler. */
 static void enter(void) {
-    struct timespec limit;
-    clock_gettime(CLOCK_MONOTONIC, &limit);
-    limit.tv_sec += MAX_WAIT_SECONDS;
     pthread_mutex_lock(&lock);
     empty_if_possible();
+    struct timespec limit = wait_limit;
     while (outdated && pthread_cond_clockwait(&emptied, &lock, CLOCK_MONOTONIC, &limit) == 0) {
         empty_if_possible();
     }
@@ -51,7 +50,11 @@ static void leave(int ended_calls, bool request_ended) {
     pthread_mutex_lock(&lock);
     calls -= ended_calls;
     own_calls -= ended_calls;
-    outdated |= request_ended;
+    if (request_ended && !outdated) {
+        outdated = true;
+        clock_gettime(CLOCK_MONOTONIC, &wait_limit);
+        wait_limit.tv_sec += MAX_WAIT_SECONDS;
+    }
     empty_if_possible();
     pthread_mutex_unlock(&lock);
 }

@@ -1,6 +1,6 @@
 /*
  * A PharFileInfo points to its archive. PHP doesn't count that use for a directory or for a clone,
- * so the archive could be freed under the object. We make each object one user.
+ * so the archive could be freed under the object. We make each object one user, until it is freed.
  */
 #include "state/phar.h"
 #include "state/state.h"
@@ -9,7 +9,6 @@
 #include "ext/spl/spl_directory.h"
 
 static zif_handler php_construct, php_destruct;
-static zend_function *constructor;
 
 static spl_filesystem_object *info_of(zend_object *object) {
     return (spl_filesystem_object *)((char *)object - offsetof(spl_filesystem_object, std));
@@ -19,23 +18,20 @@ static bool is_uncounted(const ox_archive_entry *entry) {
     return entry && entry->is_implied_directory;
 }
 
-static void open_again(spl_filesystem_object *original, spl_filesystem_object *clone) {
-    clone->oth = NULL;
-    if (original->oth && original->file_name) {
-        zval path;
-        ZVAL_STR(&path, original->file_name);
-        zend_call_known_instance_method_with_1_params(constructor, &clone->std, NULL, &path);
+/* An implied directory's entry belongs to its object, and any other to the archive. */
+static void use_again(spl_filesystem_object *original, spl_filesystem_object *clone) {
+    ox_archive_entry *entry = original->oth;
+    if (!entry || entry->is_persistent) {
+        return;
     }
-}
-
-static ZEND_NAMED_FUNCTION(construct) {
-    static const spl_other_handler cloning = {.clone = open_again};
-    spl_filesystem_object *info = info_of(Z_OBJ_P(ZEND_THIS));
-    bool is_new = !info->oth;
-    php_construct(INTERNAL_FUNCTION_PARAM_PASSTHRU);
-    info->oth_handler = &cloning;
-    if (is_new && is_uncounted(info->oth)) {
-        ((ox_archive_entry *)info->oth)->archive->users++;
+    entry->archive->users++;
+    if (entry->is_implied_directory) {
+        ox_archive_entry *copy = emalloc(sizeof(*copy));
+        *copy = *entry;
+        copy->name = estrndup(entry->name, entry->name_length);
+        clone->oth = copy;
+    } else {
+        entry->objects++;
     }
 }
 
@@ -52,10 +48,30 @@ static ZEND_NAMED_FUNCTION(destruct) {
     }
 }
 
+/* A subclass's destructor may not have called its parent's. At shutdown the archives go first. */
+static void destruct_at_last(spl_filesystem_object *info) {
+    if (info->oth && !(EG(flags) & EG_FLAGS_IN_SHUTDOWN)) {
+        zend_execute_data call = {0};
+        zval result;
+        ZVAL_OBJ(&call.This, &info->std);
+        destruct(&call, &result);
+    }
+}
+
+static ZEND_NAMED_FUNCTION(construct) {
+    static const spl_other_handler handler = {.dtor = destruct_at_last, .clone = use_again};
+    spl_filesystem_object *info = info_of(Z_OBJ_P(ZEND_THIS));
+    bool is_new = !info->oth;
+    php_construct(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+    info->oth_handler = &handler;
+    if (is_new && is_uncounted(info->oth)) {
+        ((ox_archive_entry *)info->oth)->archive->users++;
+    }
+}
+
 void ox_phar_entries_startup(void) {
     zend_class_entry *class = zend_hash_str_find_ptr(CG(class_table), ZEND_STRL("pharfileinfo"));
     if (class) {
-        constructor = class->constructor;
         php_construct = ox_replace_function(&class->function_table, "__construct", construct);
         php_destruct = ox_replace_function(&class->function_table, "__destruct", destruct);
     }

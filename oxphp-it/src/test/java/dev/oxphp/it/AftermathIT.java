@@ -147,6 +147,45 @@ class AftermathIT extends PhpTest {
     assertThat(app.run(started)).isEqualTo(worker);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "spl_autoload_register(fn () => Fiber::suspend()); eval('class Early extends Late {}');",
+        "set_error_handler(fn () => Fiber::suspend()); eval('return function ($a = 1, $b) {};');",
+        "ob_start(fn () => Fiber::suspend()); echo 'secret'; ob_flush();",
+        "foreach ((function () { try { yield Fiber::suspend(); } finally {} })() as $value);",
+        """
+        @eval('class Slow implements Serializable {
+            function serialize() {}
+            function unserialize($data) { Fiber::suspend(); }
+        }');
+        unserialize('C:4:"Slow":1:{a}');""",
+        """
+        class Closing {
+            public $context;
+            function stream_open() { return true; }
+            function stream_close() { Fiber::suspend(); }
+            function __call($name, $arguments) { return $name === 'stream_eof'; }
+        }
+        stream_wrapper_register('closing', Closing::class);
+        @include 'closing://';"""
+      })
+  void aFiberThatIsSuspendedInACallbackNeverRunsAgain(String suspend) {
+    allowInLog("PHP Fatal error");
+    String lock =
+        "$locked = flock($file = fopen('%s/lock', 'c'), LOCK_EX);"
+            .formatted(Workspace.folder("fibers"));
+
+    for (String holder : new String[] {"$local", "$outer"}) {
+      String start = "(%s = new Fiber(function () { %s %s }))->start();";
+      assertThat(app.php(start.formatted(holder, lock, suspend) + FATAL).send().status())
+          .isEqualTo(500);
+
+      assertThat(app.run(lock + "echo $locked, unserialize('i:2;'), get_debug_type($outer);"))
+          .isEqualTo("12null");
+    }
+  }
+
   @Test
   void aClassThatCouldNotBeLinkedCanBeDeclaredAgain() {
     allowInLog("PHP Fatal error");

@@ -40,6 +40,8 @@ class ArchivesIT extends PhpTest {
       strings = {
         READ,
         "echo (new PharData($path))['a.txt']->getContent();",
+        READ
+            + "new class (\"phar://$path/a.txt\") extends PharFileInfo { function __destruct() {} };",
         """
         $cycle = new stdClass();
         $cycle->all = [$cycle, $archive = new PharData($path)];
@@ -71,7 +73,7 @@ class ArchivesIT extends PhpTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"tar, $entry", "tar.gz, $entry", "zip, clone $entry"})
+  @CsvSource({"tar, $entry", "tar.gz, $entry", "tar, clone $entry", "zip, clone $entry"})
   void anEntryKeepsItsArchiveForAsLongAsItLives(String format, String kept) {
     String open =
         """
