@@ -2,6 +2,7 @@ package dev.oxphp.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.oxphp.it.harness.App;
 import dev.oxphp.it.harness.Fixture;
 import dev.oxphp.it.harness.In;
 import dev.oxphp.it.harness.Latch;
@@ -184,6 +185,27 @@ class AftermathIT extends PhpTest {
       assertThat(app.run(lock + "echo $locked, unserialize('i:2;'), get_debug_type($outer);"))
           .isEqualTo("12null");
     }
+  }
+
+  @Test
+  void aNeighbourInItsGraceTimeLosesOnlyItsFiberThatIsInACallback() {
+    allowInLog("PHP Fatal error");
+    App own = deploy(Fixture.snippets(Mode.WORKER).set("WORKER_RECYCLE_GRACE_SECONDS", "300"));
+    Latch latch = new Latch();
+    var held =
+        own.hold(
+            latch,
+            """
+            ($plain = new Fiber(fn () => print Fiber::suspend()))->start();
+            ($mapping = new Fiber(fn () => array_map(fn () => Fiber::suspend(), [1])))->start();
+            %s
+            $plain->resume('resumed, ');
+            try { $mapping->resume(); } catch (FiberError) { echo 'refused'; }"""
+                .formatted(latch.suspending()));
+
+    assertThat(own.php(FATAL).send().status()).isEqualTo(500);
+    latch.open();
+    assertThat(held.join().ok()).isEqualTo("resumed, refused");
   }
 
   @Test
