@@ -1,4 +1,4 @@
--- Makes wrk end with one line: "result RATE P99_MS FAILURES".
+-- Makes wrk end with one line: "result RATE P99_MS COUNT FAILURES".
 -- With EXPECTED_BODY set, a response with any other body is a failure too. Reading bodies costs
 -- wrk the CPU that it shares with the server, so timed runs leave it unset.
 local expected = os.getenv("EXPECTED_BODY")
@@ -15,6 +15,19 @@ if #fields > 0 then
   wrk.method = "POST"
   wrk.headers["Content-Type"] = "application/x-www-form-urlencoded"
   wrk.body = table.concat(fields, "&")
+end
+
+-- The requests take the lines of this file as their cookies, in turn.
+local visitors = {}
+for line in io.lines(os.getenv("COOKIES") or "/dev/null") do
+  table.insert(visitors, line)
+end
+if #visitors > 0 then
+  local turn = 0
+  function request()
+    turn = turn % #visitors + 1
+    return wrk.format(nil, nil, { Cookie = visitors[turn] })
+  end
 end
 
 function setup(thread)
@@ -38,5 +51,5 @@ function done(summary, latency)
     failures = failures + thread:get("wrong")
   end
   local rate = summary.requests / summary.duration * 1e6
-  print(string.format("result %f %f %d", rate, latency:percentile(99) / 1000, failures))
+  print(string.format("result %f %f %d %d", rate, latency:percentile(99) / 1000, summary.requests, failures))
 end

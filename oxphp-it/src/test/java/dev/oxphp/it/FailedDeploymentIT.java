@@ -74,7 +74,7 @@ class FailedDeploymentIT extends PhpTest {
   @Test
   @Under.Both
   void aLibphpThatIsNotThreadSafeIsRefused() throws IOException {
-    Path debians = Path.of(Workspace.output(Workspace.script("libexec/fetch-peers")), "libphp.so");
+    Path debians = Path.of("/usr/lib/libphp.so");
 
     // In the place of our libphp and of its extensions, which no other PHP could load.
     assertThat(refusalOf(withLibrary("php-scope.so", Files.readAllBytes(debians))))

@@ -1,0 +1,19 @@
+<?php
+
+declare(strict_types=1);
+
+namespace App\Catalogue;
+
+use Doctrine\ORM\Mapping as ORM;
+
+#[ORM\Entity]
+class Product
+{
+    public function __construct(
+        #[ORM\Id] #[ORM\Column] public int $id,
+        #[ORM\Column] public string $name,
+        #[ORM\Column] public int $cents,
+        #[ORM\ManyToOne] public Maker $maker,
+    ) {
+    }
+}
