@@ -26,7 +26,10 @@ public interface ResponseBody extends AutoCloseable {
   /** The number of bytes, or {@link #STREAMED}, in which case each piece must be flushed. */
   long length();
 
-  /** The next piece, never empty, or null if there is none now. Never waits for PHP. */
+  /**
+   * The next piece, never empty, or null if there is none now. Never waits for PHP. It may fill the
+   * array of the last piece again, so that one must have been written.
+   */
   byte @Nullable [] poll() throws IOException;
 
   /** Whether {@link #poll} has returned the last piece. */

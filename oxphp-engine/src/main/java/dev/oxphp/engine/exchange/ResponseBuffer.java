@@ -19,7 +19,6 @@ public final class ResponseBuffer implements ResponseBody {
   /** A file's space comes back only when all of it has been sent, so a backlog takes several. */
   private static final int SPOOL_BYTES = 16 << 20;
 
-  private static final int PIECE_BYTES = 64 << 10;
   private static final DiskBudget NO_DISK = new DiskBudget(0);
 
   private enum Writing {
@@ -40,6 +39,7 @@ public final class ResponseBuffer implements ResponseBody {
   private boolean restUnwanted;
   private boolean closed;
   private @Nullable Runnable onReady;
+  private byte @Nullable [] lastPiece;
 
   private ResponseBuffer(long length, DiskBudget disk, Runnable onRoom) {
     this.length = length;
@@ -155,11 +155,13 @@ public final class ResponseBuffer implements ResponseBody {
         }
         return null;
       }
-      piece = first.piece(position, PIECE_BYTES);
+      piece = first.piece(position, lastPiece);
+      lastPiece = piece;
       position += piece.length;
       if (position == first.length()) {
         spools.remove().close();
         position = 0;
+        lastPiece = null;
       }
       sent += piece.length;
       unsent -= piece.length;

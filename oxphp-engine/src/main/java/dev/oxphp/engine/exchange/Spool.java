@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A body's bytes: in memory up to {@link #MEMORY_LIMIT_BYTES}, and beyond that in a temporary file
  * that has no name, so that nothing stays behind. It also moves there when the bodies of all
- * clients have taken their share of the heap. Used by one thread at a time.
+ * clients have taken their share of the heap. It is locked, so that a thread that reads late can't
+ * see a chunk that another body has by then.
  */
 public final class Spool implements AutoCloseable {
   public static final int MEMORY_LIMIT_BYTES = 1 << 20;
@@ -34,9 +35,12 @@ public final class Spool implements AutoCloseable {
    * Chunks grow with the body, so that small appends make few of them. A client that has stalled
    * keeps one in memory, so they stop at this size.
    */
-  private static final int CHUNK_BYTES = 64 << 10;
+  private static final int CHUNK_BYTES = ChunkPool.CHUNK_BYTES;
 
-  /** All are full but the last. One array would be copied as it grew, and be humongous to G1. */
+  /**
+   * All are full but the last, and those of the full size are the pool's. One array would be copied
+   * as it grew, and be humongous to G1.
+   */
   private final List<byte[]> chunks = new ArrayList<>(1);
 
   private final Semaphore freeBytes;
@@ -64,9 +68,13 @@ public final class Spool implements AutoCloseable {
   /** A spool in memory that takes over the array. */
   public static Spool of(byte[] bytes) {
     Spool spool = new Spool();
-    spool.chunks.add(bytes);
+    spool.chunks.add(isPooled(bytes) ? bytes.clone() : bytes);
     spool.length = bytes.length;
     return spool;
+  }
+
+  private static boolean isPooled(byte[] chunk) {
+    return chunk.length == CHUNK_BYTES;
   }
 
   public long length() {
@@ -80,10 +88,12 @@ public final class Spool implements AutoCloseable {
 
   /** The same with a copy of a spool that is in memory. */
   void append(Spool other) throws IOException {
-    appendAll(other.chunksAsBuffers());
+    synchronized (other) {
+      appendAll(other.chunksAsBuffers());
+    }
   }
 
-  private void appendAll(ByteBuffer... parts) throws IOException {
+  private synchronized void appendAll(ByteBuffer... parts) throws IOException {
     long total = length;
     for (ByteBuffer part : parts) {
       total += part.remaining();
@@ -135,6 +145,11 @@ public final class Spool implements AutoCloseable {
   }
 
   private void releaseMemory() {
+    for (byte[] chunk : chunks) {
+      if (isPooled(chunk)) {
+        ChunkPool.give(chunk);
+      }
+    }
     chunks.clear();
     roomInLastChunk = 0;
     if (takenBytes > 0) {
@@ -147,7 +162,7 @@ public final class Spool implements AutoCloseable {
     while (bytes.hasRemaining()) {
       if (roomInLastChunk == 0) {
         roomInLastChunk = (int) Math.min(Math.max(bytes.remaining(), length), CHUNK_BYTES);
-        chunks.add(new byte[roomInLastChunk]);
+        chunks.add(roomInLastChunk == CHUNK_BYTES ? ChunkPool.take() : new byte[roomInLastChunk]);
       }
       byte[] last = chunks.get(chunks.size() - 1);
       int count = Math.min(bytes.remaining(), roomInLastChunk);
@@ -157,7 +172,8 @@ public final class Spool implements AutoCloseable {
   }
 
   /** Copies {@code count} bytes, starting at {@code position}, into the target. */
-  public void read(long position, int count, ByteBuffer target) throws IOException {
+  public synchronized void read(long position, int count, ByteBuffer target) throws IOException {
+    Objects.checkFromIndexSize(position, count, length);
     if (file == null) {
       readInMemory((int) position, count, target);
       return;
@@ -184,24 +200,29 @@ public final class Spool implements AutoCloseable {
   }
 
   /**
-   * The bytes from {@code position}: a chunk that starts there, which must not be changed, or else
-   * a copy of at most {@code limit} of them.
+   * The bytes from {@code position}: a small chunk that starts there, which must not be changed, or
+   * else a copy of at most a chunk's size.
+   *
+   * @param spent an earlier piece that is no longer needed, and may be filled again
    */
-  byte[] piece(long position, int limit) throws IOException {
+  synchronized byte[] piece(long position, byte @Nullable [] spent) throws IOException {
     int start = 0;
     for (byte[] chunk : chunks) {
-      if (start == position && start + chunk.length <= length) {
+      if (start == position && start + chunk.length <= length && !isPooled(chunk)) {
         return chunk;
       }
       start += chunk.length;
     }
-    ByteBuffer piece = ByteBuffer.allocate((int) Math.min(limit, length - position));
-    read(position, piece.capacity(), piece);
-    return piece.array();
+    int count = (int) Math.min(CHUNK_BYTES, length - position);
+    // A piece of the full size is always a copy.
+    boolean fits = spent != null && count == CHUNK_BYTES && spent.length == count;
+    byte[] piece = fits ? Objects.requireNonNull(spent) : new byte[count];
+    read(position, count, ByteBuffer.wrap(piece));
+    return piece;
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     releaseMemory();
     if (file != null) {
       countOnDisk(0);

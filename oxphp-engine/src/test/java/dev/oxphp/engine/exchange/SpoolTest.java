@@ -1,6 +1,7 @@
 package dev.oxphp.engine.exchange;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -54,6 +55,29 @@ class SpoolTest {
 
       assertThat(second.length()).isEqualTo(200_000);
       assertThat(freeBytes.availablePermits()).isEqualTo(150_000);
+    }
+  }
+
+  @Example
+  void aBodyNeverShowsWhatAnotherHadInItsChunks() throws IOException {
+    byte[] secret = new byte[ChunkPool.CHUNK_BYTES];
+    Arrays.fill(secret, (byte) 1);
+    Spool first = new Spool();
+    first.append(ByteBuffer.wrap(secret));
+    first.append(ByteBuffer.wrap(secret));
+    byte[] beingSent = first.piece(0, null);
+    first.close();
+    Spool.of(secret).close();
+
+    try (Spool second = new Spool();
+        Spool third = new Spool()) {
+      second.append(ByteBuffer.allocate(secret.length + 1));
+      third.append(ByteBuffer.allocate(secret.length));
+
+      assertThat(second.piece(secret.length, null)).containsExactly(0);
+      assertThatThrownBy(() -> second.read(secret.length, 2, ByteBuffer.allocate(2)))
+          .isInstanceOf(IndexOutOfBoundsException.class);
+      assertThat(beingSent).isEqualTo(secret).containsOnly(1);
     }
   }
 
