@@ -8,19 +8,20 @@ import dev.oxphp.config.SettingsReader;
 import dev.oxphp.config.StandaloneSettings;
 import dev.oxphp.engine.StartupException;
 import dev.oxphp.engine.log.Log;
+import dev.oxphp.engine.runtime.JvmRestart;
 import dev.oxphp.servlet.releases.ReleaseSource;
 import dev.oxphp.standalone.cli.Commands;
 import dev.oxphp.standalone.cli.PhpCommand;
 import dev.oxphp.standalone.cli.SettingsFile;
 import jakarta.servlet.ServletException;
 import java.io.IOException;
-import java.net.URI;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.eclipse.microprofile.config.Config;
 import org.jboss.weld.environment.se.Weld;
-import org.jboss.weld.environment.se.WeldContainer;
 
 /** Runs a command. The default one serves until the JVM is told to end, and then drains. */
 public final class Main {
@@ -51,6 +52,7 @@ public final class Main {
   }
 
   private static void start() {
+    JvmRestart restart = new JvmRestart();
     JsonLines.install(System.out);
     try {
       Path here = Path.of("");
@@ -58,12 +60,24 @@ public final class Main {
       SettingsFile file = SettingsFile.in(here);
       Config config = file.install();
       StandaloneSettings first = SettingsReader.forStandalone(config, named);
+      tune(restart, first);
       serve(first, () -> nextRelease(first, file, config));
     } catch (InvalidSettingsException | StartupException | IOException e) {
       fail(String.valueOf(e.getMessage()));
     } catch (ServletException | RuntimeException | LinkageError e) {
       Logger.getLogger(Main.class.getName()).log(Level.SEVERE, "OxPHP can't start", e);
       System.exit(1);
+    }
+  }
+
+  /** Returns only in a JVM that needs no more options. */
+  private static void tune(JvmRestart restart, StandaloneSettings settings)
+      throws StartupException, IOException {
+    Runtime jvm = Runtime.getRuntime();
+    List<String> given = ManagementFactory.getRuntimeMXBean().getInputArguments();
+    List<String> options = JvmOptions.toAdd(given, jvm.availableProcessors(), jvm.maxMemory());
+    if (!options.isEmpty()) {
+      restart.with(options, settings.settings().application());
     }
   }
 
@@ -77,11 +91,29 @@ public final class Main {
   private static void serve(StandaloneSettings settings, ReleaseSource releases)
       throws StartupException, IOException, ServletException {
     JsonLines.setLevel(settings.logLevel());
-    WeldContainer beans = new Weld().addBeanClass(WebServer.class).skipShutdownHook().initialize();
-    // Weld's own hook would do the same, but announces itself in a line that is not JSON.
-    Runtime.getRuntime().addShutdownHook(new Thread(beans::close, "oxphp-shutdown"));
-    URI url = beans.select(WebServer.class).get().start(settings, releases);
-    Log.info("Listening", "url", url);
+    Runnable destroyBeans = startBeans();
+    WebServer server = new WebServer();
+    Runnable stop =
+        () -> {
+          try {
+            server.stop();
+          } finally {
+            // Only now, since the requests that drain may still call them.
+            destroyBeans.run();
+          }
+        };
+    Runtime.getRuntime().addShutdownHook(new Thread(stop, "oxphp-shutdown"));
+    Log.info("Listening", "url", server.start(settings, releases));
+  }
+
+  /** Returns what destroys them. Weld would be a third of the start of a server that has none. */
+  private static Runnable startBeans() {
+    if (Main.class.getResource("/META-INF/beans.xml") == null) {
+      return () -> {};
+    }
+    // Weld's own hook would not wait for the drain, and announces itself in a line that is not
+    // JSON.
+    return new Weld().skipShutdownHook().initialize()::close;
   }
 
   private static void fail(String cause) {

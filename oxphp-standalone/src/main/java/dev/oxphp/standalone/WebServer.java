@@ -25,9 +25,6 @@ import io.undertow.servlet.api.ServletInfo;
 import io.undertow.servlet.api.ServletSessionConfig;
 import io.undertow.servlet.core.InMemorySessionManagerFactory;
 import io.undertow.util.SameThreadExecutor;
-import jakarta.enterprise.event.Observes;
-import jakarta.enterprise.event.Shutdown;
-import jakarta.inject.Singleton;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.SessionTrackingMode;
@@ -41,8 +38,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Undertow with the servlet at the root. It drains and stops when the bean container closes. */
-@Singleton
+/** Undertow with the servlet at the root. */
 final class WebServer {
   private static final Duration HEAD_TIME = Duration.ofSeconds(20);
   private static final Duration SILENCE = Duration.ofSeconds(60);
@@ -200,8 +196,8 @@ final class WebServer {
     }
   }
 
-  /** Before the beans are destroyed, since the requests that drain may still call them. */
-  void stop(@Observes Shutdown shutdown) {
+  /** Drains first. Any thread may call this, also during the start. */
+  void stop() {
     if (application != null) {
       application.close();
     }

@@ -1,49 +1,19 @@
 package dev.oxphp.engine.runtime;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.oxphp.config.Application;
 import dev.oxphp.engine.StartupException;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Turns this process into PHP's command line. No JVM stays between PHP and its caller, so the
- * terminal, signals and the exit status are PHP's own.
+ * terminal, signals and the exit status are PHP's own. Make it before any file is opened.
  */
 public final class CommandLinePhp {
-  private static final int F_SETFD = 2;
-  private static final int FD_CLOEXEC = 1;
-  private static final int SIG_SETMASK = 2;
-  private static final int SIGSET_BYTES = 128;
-  private static final File DESCRIPTORS = new File("/proc/self/fd");
-
-  /** Those that the caller gave the JVM, as a shell does for {@code <(command)}. */
-  private final Set<Descriptor> inherited = new HashSet<>();
-
-  /** The JVM's threads open files for a moment, so a number alone may later be another's. */
-  private record Descriptor(int number, Object file) {}
-
-  /** Make it first of all, while the JVM has opened only its modules and its class path. */
-  public CommandLinePhp() {
-    List<Object> own =
-        Stream.concat(
-                Stream.of(System.getProperty("java.home") + "/lib/modules"),
-                Stream.of(System.getProperty("java.class.path").split(":", -1)))
-            .flatMap(name -> identity(new File(name)).stream())
-            .toList();
-    descriptors().filter(open -> !own.contains(open.file())).forEach(inherited::add);
-  }
+  private final ProcessImage image = new ProcessImage();
 
   /**
    * Returns only by throwing.
@@ -54,47 +24,17 @@ public final class CommandLinePhp {
       throws StartupException, IOException {
     RuntimeFolder.Unpacked folders = RuntimeFolder.unpackIn(RuntimeFolder.wantedBy(application));
     Path program = PhpProgram.toRun(folders, new PhpIni(application));
-    Libc libc = Libc.load(folders.sapi());
-    List<byte[]> arguments = asTyped(words);
+    List<byte[]> arguments = new ArrayList<>(asTyped(words));
     arguments.set(0, NativeMemory.cString(program.toString()));
-
-    // The JVM would remove this at its exit. With it, jcmd takes PHP for a JVM and signals it.
-    libc.call.unlink(
-        NativeMemory.cString(
-            "/tmp/hsperfdata_%s/%s"
-                .formatted(System.getProperty("user.name"), ProcessHandle.current().pid())));
-    descriptors()
-        .filter(open -> !inherited.contains(open))
-        .forEach(open -> libc.call.fcntl(open.number(), F_SETFD, FD_CLOEXEC));
-    libc.call.pthread_sigmask(SIG_SETMASK, new byte[SIGSET_BYTES], 0);
-    libc.call.execv(arguments.get(0), NativeMemory.cStrings(arguments));
-    throw libc.refusal("to run " + program, libc.errno());
+    image.replace(Libc.load(folders.sapi()), program, arguments);
   }
 
-  /** The JVM has decoded its arguments with losses. Only those from an @-file are not in /proc. */
+  /** Only the arguments from an @-file are not on the command line. */
   private static List<byte[]> asTyped(List<String> words) throws IOException {
-    String line = Files.readString(Path.of("/proc/self/cmdline"), ISO_8859_1);
-    List<String> all = List.of(line.substring(0, line.length() - 1).split("\0", -1));
+    List<byte[]> all = ProcessImage.commandLine();
     int first = all.size() - words.size();
-    return new ArrayList<>(
-        first > 0 && all.get(first).equals(words.get(0))
-            ? all.stream().skip(first).map(word -> (word + "\0").getBytes(ISO_8859_1)).toList()
-            : words.stream().map(NativeMemory::cString).toList());
-  }
-
-  private static Stream<Descriptor> descriptors() {
-    return Stream.of(Objects.requireNonNullElse(DESCRIPTORS.listFiles(), new File[0]))
-        .flatMap(
-            link ->
-                identity(link).stream()
-                    .map(file -> new Descriptor(Integer.parseInt(link.getName()), file)));
-  }
-
-  private static Optional<Object> identity(File file) {
-    try {
-      return Optional.of(Files.getAttribute(file.toPath(), "fileKey"));
-    } catch (IOException | InvalidPathException missing) {
-      return Optional.empty();
-    }
+    return first > 0 && Arrays.equals(all.get(first), NativeMemory.cString(words.get(0)))
+        ? all.subList(first, all.size())
+        : words.stream().map(NativeMemory::cString).toList();
   }
 }

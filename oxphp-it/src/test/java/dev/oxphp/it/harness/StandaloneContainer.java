@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -20,12 +19,8 @@ public final class StandaloneContainer extends ForkingContainer {
   /** A setting that gives the JVM another heap, such as {@code 64m}. */
   public static final String HEAP_SETTING = "OXPHP_IT_HEAP";
 
-  /** With no beans of the application's, Weld's threads and XML schemas only slow the start. */
-  private static final List<String> WELD_FOR_NO_BEANS =
-      List.of(
-          "-Dorg.jboss.weld.xml.disableValidating=true",
-          "-Dorg.jboss.weld.bootstrap.concurrentDeployment=false",
-          "-Dorg.jboss.weld.bootstrap.preloaderThreadPoolSize=0");
+  /** With this setting the JVM gets no -XX option, as when a user starts it. */
+  public static final String UNTUNED_SETTING = "OXPHP_IT_UNTUNED";
 
   @Override
   ProcessBuilder command(Archive<?> archive, Path folder, int port) {
@@ -47,12 +42,14 @@ public final class StandaloneContainer extends ForkingContainer {
       String classPath = Workspace.JAR + ":" + folder.resolve("WEB-INF/classes");
       arguments = List.of(ClassArchive.option(), "-cp", classPath, "dev.oxphp.standalone.Main");
     } else {
-      arguments = new ArrayList<>(WELD_FOR_NO_BEANS);
-      arguments.addAll(List.of(ClassArchive.option(), "-jar", Workspace.JAR.toString()));
+      arguments = List.of(ClassArchive.option(), "-jar", Workspace.JAR.toString());
     }
     ProcessBuilder command = java(arguments, port).directory(php.toFile());
     String heap = "-Xmx" + settings.getProperty(HEAP_SETTING, "512m");
     command.command().replaceAll(argument -> argument.startsWith("-Xmx") ? heap : argument);
+    if (settings.containsKey(UNTUNED_SETTING)) {
+      command.command().removeIf(argument -> argument.startsWith("-XX:"));
+    }
     Map<String, String> environment = command.environment();
     settings.forEach((name, value) -> environment.put((String) name, (String) value));
     return command;

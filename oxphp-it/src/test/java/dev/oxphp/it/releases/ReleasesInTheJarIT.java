@@ -9,6 +9,7 @@ import dev.oxphp.it.harness.Metrics;
 import dev.oxphp.it.harness.Mode;
 import dev.oxphp.it.harness.ReleaseTree;
 import dev.oxphp.it.harness.ServerProcess;
+import dev.oxphp.it.harness.StandaloneContainer;
 import dev.oxphp.it.harness.TerminalJob;
 import dev.oxphp.it.harness.Under;
 import org.junit.jupiter.api.Test;
@@ -18,7 +19,7 @@ class ReleasesInTheJarIT extends ReleaseTest {
   private static final String SETTINGS = "microprofile-config.properties";
   private static final String KEEP_CODE = "opcache.validate_timestamps = 0\n";
 
-  /** As systemd starts it, with no PWD, and also as nohup does. */
+  /** As systemd starts it, with no PWD and no JVM tuning, and also as nohup does. */
   @Test
   void aServerThatWasStartedInTheReleaseFollowsItsSettingsAndASighup() {
     ReleaseTree site = new ReleaseTree();
@@ -29,13 +30,16 @@ class ReleasesInTheJarIT extends ReleaseTest {
       site.write(n, "public/setup.php", "<?php echo 'open';");
     }
     site.write(2, SETTINGS, "php.deny.paths=/setup.php\nqueue.capacity=7\n");
-    Fixture fixture = Fixture.empty().set("PHP_WORKERS", "1");
+    Fixture fixture =
+        Fixture.empty().set("PHP_WORKERS", "1").set(StandaloneContainer.UNTUNED_SETTING, "yes");
 
     try (TerminalJob job =
         new TerminalJob(
             fixture, "env", "--ignore-signal=HUP", "-u", "PWD", "-C", site.current.toString())) {
       App server = job.app();
       assertThat(server.get("/setup.php").ok()).isEqualTo("open");
+      assertThat(ServerProcess.jvmOf(server).read("cmdline").orElseThrow())
+          .containsOnlyOnce("-XX:+UseSerialGC");
 
       site.switchTo(2);
       awaitRelease(server, 2);

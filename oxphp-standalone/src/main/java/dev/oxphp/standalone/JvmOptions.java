@@ -1,0 +1,34 @@
+package dev.oxphp.standalone;
+
+import java.util.List;
+
+/**
+ * The JVM options that suit the server. Its live data is a few MiB, and the JVM's own choices, made
+ * for large Java programs, would let the heap take hundreds.
+ */
+final class JvmOptions {
+  /** More cores serve more requests, so this keeps the collections' share of the time the same. */
+  private static final int YOUNG_MIB_FOR_A_CORE = 8;
+
+  private static final int LEAST_YOUNG_MIB = 16;
+
+  private JvmOptions() {}
+
+  /** None for a JVM that somebody has tuned, or that runs an agent, which must not start twice. */
+  static List<String> toAdd(List<String> given, int cores, long mostHeapBytes) {
+    if (!given.stream().allMatch(JvmOptions::leavesTheChoiceToUs)) {
+      return List.of();
+    }
+    long youngMib = Math.max(LEAST_YOUNG_MIB, (long) cores * YOUNG_MIB_FOR_A_CORE);
+    return List.of(
+        "-XX:+UseSerialGC",
+        "-XX:InitialRAMPercentage=0",
+        "-Xmn" + Math.min(youngMib, (mostHeapBytes >> 20) / 4) + "m");
+  }
+
+  private static boolean leavesTheChoiceToUs(String option) {
+    return option.startsWith("-Xmx")
+        || option.startsWith("-XX:MaxRAMPercentage=")
+        || (option.startsWith("-D") && !option.startsWith("-Dcom.sun.management"));
+  }
+}
