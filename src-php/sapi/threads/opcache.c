@@ -12,18 +12,10 @@
  */
 #include "threads/isolation.h"
 
-#include "zend_extensions.h"
-#include "zend_hrtime.h"
+#include "zend/opcache_restart.h"
 
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
-
-#define SECOND ZEND_NANO_IN_SEC
-/* A booting worker holds no request up; a traditional one waits with a request in its hands. */
-#define WORKER_WINDOW ((zend_hrtime_t)3 * SECOND)
-#define TRADITIONAL_WINDOW ((zend_hrtime_t)SECOND / 4)
-#define PAUSE_BETWEEN_ROUNDS ((zend_hrtime_t)10 * SECOND)
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
@@ -35,7 +27,6 @@ static unsigned inside;
 static unsigned inside_since_earlier_round;
 
 static __thread bool is_inside;
-static __thread bool may_restart;
 static __thread unsigned entry_round;
 
 static void open_round(void) {
@@ -56,20 +47,20 @@ static void on_restart_scheduled(int reason) {
 /* False once the window has closed. */
 static bool wait_within(zend_hrtime_t window) {
     zend_hrtime_t end = round_start + window;
-    struct timespec deadline = {(time_t)(end / SECOND), (long)(end % SECOND)};
+    struct timespec deadline = {(time_t)(end / ZEND_NANO_IN_SEC), (long)(end % ZEND_NANO_IN_SEC)};
     return zend_hrtime() < end &&
            pthread_cond_clockwait(&changed, &lock, CLOCK_MONOTONIC, &deadline) == 0;
 }
 
 void ox_opcache_enter(void) {
-    zend_hrtime_t window = ox->beside_workers ? WORKER_WINDOW : TRADITIONAL_WINDOW;
+    zend_hrtime_t window = OX_RESTART_WINDOW(ox->beside_workers);
     pthread_mutex_lock(&lock);
     while (pending && inside > 0 && wait_within(window)) {
     }
     while (restarting) {
         pthread_cond_wait(&changed, &lock);
     }
-    restarting = may_restart = pending && inside == 0;
+    restarting = ox_may_restart_opcache = pending && inside == 0;
     inside++;
     is_inside = true;
     entry_round = round_number;
@@ -77,8 +68,8 @@ void ox_opcache_enter(void) {
 }
 
 void ox_opcache_entered(void) {
-    if (may_restart) {
-        may_restart = false;
+    if (ox_may_restart_opcache) {
+        ox_may_restart_opcache = false;
         pthread_mutex_lock(&lock);
         pending = restarting = false;
         pthread_cond_broadcast(&changed);
@@ -102,7 +93,7 @@ void ox_opcache_leave(void) {
 OX_EXPORT uint32_t oxphp_opcache_round(void) {
     pthread_mutex_lock(&lock);
     if (pending && inside_since_earlier_round == 0 &&
-        zend_hrtime() - round_start > PAUSE_BETWEEN_ROUNDS) {
+        zend_hrtime() - round_start > OX_PAUSE_BETWEEN_RESTART_ROUNDS) {
         open_round();
     }
     pthread_mutex_unlock(&lock);
@@ -117,21 +108,6 @@ uint32_t ox_opcache_entry_round(void) {
     return entry_round;
 }
 
-/* A failure reads as "in use". A lock held by someone would make OPcache kill that process. */
-static int control_lock(int descriptor, int command, struct flock *range) {
-    if (command == F_GETLK && !may_restart) {
-        errno = EAGAIN;
-        return -1;
-    }
-    return fcntl(descriptor, command, range);
-}
-
 void ox_opcache_startup(void) {
-    static const ox_import imports[] = {
-        {"fcntl", control_lock}, {"fcntl64", control_lock}, {NULL, NULL}};
-    zend_extension *opcache = zend_get_extension("Zend OPcache");
-    if (opcache) {
-        ox_replace_imports(opcache->name, imports);
-        zend_accel_schedule_restart_hook = on_restart_scheduled;
-    }
+    ox_control_opcache_restarts(on_restart_scheduled);
 }

@@ -11,21 +11,12 @@
  */
 #include "main/process/process.h"
 #include "state/worker.h"
-#include "zend/imports.h"
-
-#include "zend_extensions.h"
-#include "zend_hrtime.h"
+#include "zend/opcache_restart.h"
 
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 
-#define SECOND ((zend_hrtime_t)ZEND_NANO_IN_SEC)
-
-/* A booting worker holds no request up; a traditional one waits with a request in its hands. */
-#define WORKER_WINDOW (3 * SECOND)
-#define TRADITIONAL_WINDOW (SECOND / 4)
-#define PAUSE_BETWEEN_ROUNDS (10 * SECOND)
 #define RETRY_MICROSECONDS 2000
 
 typedef struct {
@@ -36,7 +27,6 @@ typedef struct {
 static restarts *shared;
 static int lock_file;
 static bool is_inside;
-static bool may_restart;
 static uint32_t entry_round;
 
 static bool lock_from_entry_round(int command, short type) {
@@ -59,25 +49,25 @@ static void on_restart_scheduled(int reason) {
 }
 
 void ox_shared_opcache_enter(void) {
-    zend_hrtime_t window = ox->beside_workers ? WORKER_WINDOW : TRADITIONAL_WINDOW;
+    zend_hrtime_t window = OX_RESTART_WINDOW(ox->beside_workers);
     for (;;) {
         entry_round = shared->round;
         zend_hrtime_t start = shared->round_start;
-        may_restart = start != 0 && lock_from_entry_round(F_SETLK, F_WRLCK);
-        if (may_restart || start == 0 || zend_hrtime() >= start + window) {
+        ox_may_restart_opcache = start != 0 && lock_from_entry_round(F_SETLK, F_WRLCK);
+        if (ox_may_restart_opcache || start == 0 || zend_hrtime() >= start + window) {
             break;
         }
         usleep(RETRY_MICROSECONDS);
     }
-    if (!may_restart) {
+    if (!ox_may_restart_opcache) {
         lock_from_entry_round(F_SETLKW, F_RDLCK);
     }
     is_inside = true;
 }
 
 void ox_shared_opcache_entered(void) {
-    if (may_restart) {
-        may_restart = false;
+    if (ox_may_restart_opcache) {
+        ox_may_restart_opcache = false;
         shared->round_start = 0;
         lock_from_entry_round(F_SETLK, F_RDLCK);
     }
@@ -96,7 +86,7 @@ static bool anyone_entered_before(uint32_t round) {
 
 uint32_t ox_shared_opcache_round(void) {
     zend_hrtime_t start = shared->round_start;
-    if (start != 0 && zend_hrtime() > start + PAUSE_BETWEEN_ROUNDS &&
+    if (start != 0 && zend_hrtime() > start + OX_PAUSE_BETWEEN_RESTART_ROUNDS &&
         !anyone_entered_before(shared->round)) {
         open_round(start);
     }
@@ -107,26 +97,11 @@ uint32_t ox_shared_opcache_entry_round(void) {
     return entry_round;
 }
 
-/* OPcache asks who uses it. A failure reads as "someone", and names nobody to kill. */
-static int control_lock(int descriptor, int command, struct flock *range) {
-    if (command == F_GETLK && !may_restart) {
-        errno = EAGAIN;
-        return -1;
-    }
-    return fcntl(descriptor, command, range);
-}
-
 void ox_shared_opcache_startup(void) {
-    static const ox_import imports[] = {
-        {"fcntl", control_lock}, {"fcntl64", control_lock}, {NULL, NULL}};
     shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     lock_file = memfd_create("oxphp-opcache", MFD_CLOEXEC);
     if (shared == MAP_FAILED || lock_file < 0) {
         zend_error_noreturn(E_CORE_ERROR, "The machine refused shared memory: %s", strerror(errno));
     }
-    zend_extension *opcache = zend_get_extension("Zend OPcache");
-    if (opcache) {
-        ox_replace_imports(opcache->name, imports);
-        zend_accel_schedule_restart_hook = on_restart_scheduled;
-    }
+    ox_control_opcache_restarts(on_restart_scheduled);
 }
