@@ -54,6 +54,9 @@ typedef struct {
     uint64_t serial;
 } ox_entry;
 
+ox_entry ox_current_entry(void);
+bool ox_is_current(const ox_entry *entry);
+bool ox_has_ended(const ox_entry *entry);
 /* The current request's entry, or NULL. */
 void *ox_find_entry(const HashTable *table);
 /* Makes it, as zeros, if there is none. `table` frees its entries with pefree(). */
@@ -91,6 +94,23 @@ void ox_pdo_add_integer(ox_java_question *question, int64_t number);
 
 void ox_pdo_statement_startup(void);
 bool ox_pdo_prepare(pdo_dbh_t *dbh, zend_string *sql, pdo_stmt_t *stmt, zval *options);
+
+/* pdo_bindings.c */
+
+typedef struct ox_parked_bindings ox_parked_bindings;
+
+typedef struct {
+    ox_entry holder; /* the request whose bindings the statement has */
+    ox_parked_bindings *parked;
+} ox_bindings;
+
+/* Puts the current request's into the statement: at first, a copy of the bootstrap's. It may run
+ * the destructors of what ended requests have bound. */
+void ox_claim_bindings(pdo_stmt_t *stmt, ox_bindings *all);
+void ox_free_bindings(ox_bindings *all);
+/* As in PHP's own drivers, so that the next execution doesn't find the stream at its end. */
+void ox_bind_in_place_of(pdo_stmt_t *stmt, const ox_bindings *all, const zend_resource *stream,
+                         zend_string *bytes);
 
 /* pdo_rows.c */
 

@@ -21,6 +21,23 @@ typedef struct {
     zval row;
 } cursor;
 
+typedef struct {
+    HashTable cursors;
+    ox_bindings bindings;
+} statement;
+
+static HashTable *cursors_of(const pdo_stmt_t *stmt) {
+    return &((statement *)stmt->driver_data)->cursors;
+}
+
+static ox_bindings *bindings_of(const pdo_stmt_t *stmt) {
+    return &((statement *)stmt->driver_data)->bindings;
+}
+
+static void claim(pdo_stmt_t *stmt) {
+    ox_claim_bindings(stmt, bindings_of(stmt));
+}
+
 static const zval *item(const zval *list, zend_ulong index) {
     return list && Z_TYPE_P(list) == IS_ARRAY ? zend_hash_index_find(Z_ARRVAL_P(list), index)
                                               : NULL;
@@ -53,31 +70,16 @@ static void free_cursor(zval *element) {
 }
 
 static int free_statement(pdo_stmt_t *stmt) {
-    zend_hash_destroy(stmt->driver_data);
-    FREE_HASHTABLE(stmt->driver_data);
+    ox_free_bindings(bindings_of(stmt));
+    zend_hash_destroy(cursors_of(stmt));
+    efree(stmt->driver_data);
     stmt->driver_data = NULL;
     return true;
 }
 
 static int close_cursor(pdo_stmt_t *stmt) {
-    empty(ox_own_entry(stmt->driver_data, sizeof(cursor)), true);
+    empty(ox_own_entry(cursors_of(stmt), sizeof(cursor)), true);
     return true;
-}
-
-/* As in PHP's own drivers, so that the next execution doesn't find the stream at its end. */
-static void bind_in_place_of(pdo_stmt_t *stmt, const zend_resource *stream, zend_string *bytes) {
-    if (!stmt->bound_params) {
-        return;
-    }
-    struct pdo_bound_param_data *parameter;
-    ZEND_HASH_FOREACH_PTR(stmt->bound_params, parameter) {
-        zval *value = &parameter->parameter;
-        if (Z_TYPE_P(value) == IS_RESOURCE && Z_RES_P(value) == stream) {
-            zval_ptr_dtor(value); /* the caller has a reference too */
-            ZVAL_STR_COPY(value, bytes);
-        }
-    }
-    ZEND_HASH_FOREACH_END();
 }
 
 /* NULL if it has thrown, or has set the error. */
@@ -100,7 +102,7 @@ static zend_string *bytes_of(pdo_stmt_t *stmt, zval *value) {
         ox_pdo_fail(stmt->dbh, stmt, "HY105", "A parameter's stream can't be read to its end");
         return NULL;
     }
-    bind_in_place_of(stmt, Z_RES_P(value), bytes);
+    ox_bind_in_place_of(stmt, bindings_of(stmt), Z_RES_P(value), bytes);
     return bytes;
 }
 
@@ -180,8 +182,9 @@ static int execute(pdo_stmt_t *stmt) {
     if (!perform(stmt, &answer)) {
         return false;
     }
+    claim(stmt);
     stmt->executed = false;
-    cursor *own = ox_own_entry(stmt->driver_data, sizeof(cursor));
+    cursor *own = ox_own_entry(cursors_of(stmt), sizeof(cursor));
     empty(own, true);
     own->rows =
         (ox_rows){Z_LVAL_P(item(&answer, 0)), zend_string_copy(Z_STR_P(item(&answer, 1))), 0};
@@ -210,7 +213,8 @@ static bool next_row(pdo_stmt_t *stmt, cursor *own) {
 }
 
 static int fetch(pdo_stmt_t *stmt, enum pdo_fetch_orientation orientation, zend_long offset) {
-    cursor *own = ox_find_entry(stmt->driver_data);
+    claim(stmt);
+    cursor *own = ox_find_entry(cursors_of(stmt));
     if (!own) {
         return ox_pdo_fail(stmt->dbh, stmt, "24000",
                            "A result belongs to the request that executed the statement");
@@ -223,7 +227,7 @@ static int fetch(pdo_stmt_t *stmt, enum pdo_fetch_orientation orientation, zend_
 }
 
 static int next_row_set(pdo_stmt_t *stmt) {
-    cursor *own = ox_find_entry(stmt->driver_data);
+    cursor *own = ox_find_entry(cursors_of(stmt));
     if (!own) {
         return false;
     }
@@ -240,7 +244,7 @@ static int next_row_set(pdo_stmt_t *stmt) {
 }
 
 static int describe(pdo_stmt_t *stmt, int index) {
-    const zval *column = item(columns_of(ox_find_entry(stmt->driver_data)), index);
+    const zval *column = item(columns_of(ox_find_entry(cursors_of(stmt))), index);
     if (column) {
         stmt->columns[index] =
             (struct pdo_column_data){zend_string_copy(Z_STR_P(item(column, 0))),
@@ -250,7 +254,7 @@ static int describe(pdo_stmt_t *stmt, int index) {
 }
 
 static int get_value(pdo_stmt_t *stmt, int index, zval *result, enum pdo_param_type *type) {
-    const cursor *own = ox_find_entry(stmt->driver_data);
+    const cursor *own = ox_find_entry(cursors_of(stmt));
     const zval *value = own ? item(&own->row, index) : NULL;
     if (value) {
         ZVAL_COPY(result, value);
@@ -259,7 +263,7 @@ static int get_value(pdo_stmt_t *stmt, int index, zval *result, enum pdo_param_t
 }
 
 static int get_column_meta(pdo_stmt_t *stmt, zend_long index, zval *result) {
-    const zval *column = item(columns_of(ox_find_entry(stmt->driver_data)), index);
+    const zval *column = item(columns_of(ox_find_entry(cursors_of(stmt))), index);
     if (!column) {
         return FAILURE;
     }
@@ -284,42 +288,46 @@ bool ox_pdo_prepare(pdo_dbh_t *dbh, zend_string *sql, pdo_stmt_t *stmt, zval *op
     if (pdo_attr_lval(options, PDO_ATTR_CURSOR, PDO_CURSOR_FWDONLY) != PDO_CURSOR_FWDONLY) {
         return ox_pdo_fail(dbh, NULL, "IM001", "Results can be read only forwards");
     }
-    HashTable *cursors;
-    ALLOC_HASHTABLE(cursors);
-    zend_hash_init(cursors, 0, NULL, free_cursor, false);
-    stmt->driver_data = cursors;
+    stmt->driver_data = ecalloc(1, sizeof(statement));
+    zend_hash_init(cursors_of(stmt), 0, NULL, free_cursor, false);
+    bindings_of(stmt)->holder = ox_current_entry();
     stmt->methods = &methods;
     stmt->supports_placeholders = PDO_PLACEHOLDER_NAMED | PDO_PLACEHOLDER_POSITIONAL;
     return true;
 }
 
-static zif_handler php_execute, php_close_cursor, php_next_rowset;
-
-/* After these PDO may count a statement as not executed, and hide the other requests' rows. */
-static void stay_executed(INTERNAL_FUNCTION_PARAMETERS, zif_handler body) {
+/* After some methods PDO counts a statement as not executed, and hides the other requests' rows. */
+static void call_as_own(INTERNAL_FUNCTION_PARAMETERS, zif_handler body) {
     pdo_stmt_t *stmt = Z_PDO_STMT_P(ZEND_THIS);
-    bool stays = stmt->methods == &methods && stmt->executed;
+    bool is_ours = stmt->methods == &methods && stmt->driver_data;
+    if (is_ours) {
+        claim(stmt);
+    }
+    bool stays_executed = is_ours && stmt->executed;
     body(INTERNAL_FUNCTION_PARAM_PASSTHRU);
-    stmt->executed |= stays;
+    stmt->executed |= stays_executed;
 }
 
-static ZEND_NAMED_FUNCTION(method_execute) {
-    stay_executed(INTERNAL_FUNCTION_PARAM_PASSTHRU, php_execute);
-}
+#define EACH_WRAPPED_METHOD(DO)                                                                    \
+    DO(execute)                                                                                    \
+    DO(closecursor)                                                                                \
+    DO(nextrowset)                                                                                 \
+    DO(bindvalue)                                                                                  \
+    DO(bindparam)                                                                                  \
+    DO(bindcolumn)                                                                                 \
+    DO(rowcount)                                                                                   \
+    DO(debugdumpparams)
 
-static ZEND_NAMED_FUNCTION(method_close_cursor) {
-    stay_executed(INTERNAL_FUNCTION_PARAM_PASSTHRU, php_close_cursor);
-}
-
-static ZEND_NAMED_FUNCTION(method_next_rowset) {
-    stay_executed(INTERNAL_FUNCTION_PARAM_PASSTHRU, php_next_rowset);
-}
+#define DEFINE_WRAPPER(name)                                                                       \
+    static zif_handler php_##name;                                                                 \
+    static ZEND_NAMED_FUNCTION(method_##name) {                                                    \
+        call_as_own(INTERNAL_FUNCTION_PARAM_PASSTHRU, php_##name);                                 \
+    }
+EACH_WRAPPED_METHOD(DEFINE_WRAPPER)
 
 void ox_pdo_statement_startup(void) {
     zend_class_entry *class = zend_hash_str_find_ptr(CG(class_table), ZEND_STRL("pdostatement"));
-    php_execute = ox_replace_function(&class->function_table, "execute", method_execute);
-    php_close_cursor =
-        ox_replace_function(&class->function_table, "closecursor", method_close_cursor);
-    php_next_rowset = ox_replace_function(&class->function_table, "nextrowset", method_next_rowset);
+#define WRAP(name) php_##name = ox_replace_function(&class->function_table, #name, method_##name);
+    EACH_WRAPPED_METHOD(WRAP)
 }
 #endif
