@@ -11,6 +11,7 @@ import dev.oxphp.engine.exchange.Spool;
 import dev.oxphp.servlet.PhpCallException;
 import dev.oxphp.servlet.PhpCallException.Reason;
 import dev.oxphp.servlet.PhpException;
+import dev.oxphp.servlet.bridge.Wire.Status;
 import dev.oxphp.servlet.bridge.Wire.Topic;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -31,15 +32,17 @@ final class PhpCall implements Invocation {
   private final String label;
   private final Spool question;
   private final boolean nested;
+  private final boolean callerHasTransaction;
   private volatile boolean taken;
   private volatile @Nullable Question outcome;
   private volatile @Nullable String fault;
   private volatile int status;
 
-  PhpCall(String label, Spool question, boolean nested) {
+  PhpCall(String label, Spool question, boolean nested, boolean callerHasTransaction) {
     this.label = label;
     this.question = question;
     this.nested = nested;
+    this.callerHasTransaction = callerHasTransaction;
   }
 
   @Override
@@ -80,6 +83,14 @@ final class PhpCall implements Invocation {
           } else if (asked.topic == Topic.RETURN || asked.topic == Topic.THROW) {
             outcome = asked;
             return completedFuture(Answer.of(null));
+          } else if (callerHasTransaction
+              && (asked.topic == Topic.SQL || asked.topic == Topic.BEGIN)) {
+            // PHP's part would stay committed if the caller then rolled back.
+            throw new BridgeException(
+                Status.UNAVAILABLE,
+                "The Java caller of %s() has a transaction, which PHP can't join; call it outside"
+                        .formatted(label)
+                    + " one, as with @Transactional(NOT_SUPPORTED)");
           }
         } catch (IOException | RuntimeException e) {
           return completedFuture(Answer.ofFailure(e));

@@ -6,6 +6,7 @@ import dev.oxphp.engine.exchange.Responder;
 import dev.oxphp.engine.exchange.Spool;
 import dev.oxphp.servlet.PhpCallException;
 import dev.oxphp.servlet.PhpCallException.Reason;
+import dev.oxphp.servlet.database.CallersTransaction;
 import dev.oxphp.servlet.http.RequestIds;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -15,6 +16,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,9 @@ final class PhpCalls implements AutoCloseable {
   /** For the code that waits on a stage, which must not run on a worker's thread. */
   private final BeanThreads threads;
 
+  private final BooleanSupplier inTransaction = CallersTransaction.detector();
+
+  /** Call this on a thread of the deployment. */
   PhpCalls(BiConsumer<PhpRequest, Responder> engine, BeanThreads threads) {
     this.engine = engine;
     this.threads = threads;
@@ -93,7 +98,7 @@ final class PhpCalls implements AutoCloseable {
       body.close();
       throw new PhpCallException(Reason.NOT_RUN, label + "(): Can't store the arguments: " + e);
     }
-    PhpCall call = new PhpCall(label, body, nested);
+    PhpCall call = new PhpCall(label, body, nested, inTransaction.getAsBoolean());
     engine.accept(Invocation.request(RequestIds.choose(null), label, body), call);
     return call;
   }
