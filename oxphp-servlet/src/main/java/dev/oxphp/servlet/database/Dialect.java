@@ -20,12 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What JDBC leaves to each database. This class is for those that have none of their own. It can't
- * put a session back, so it refuses the commands that change one.
+ * put a session back, so a connection that has run anything but {@link PlainSql} is not used again.
  */
 class Dialect {
-  private static final Pattern CHANGES_SESSION =
+  private static final Pattern CHANGES_SESSION = Pattern.compile("(SET|USE|ALTER SESSION)\\b.*");
+  private static final Pattern HOLDS =
       Pattern.compile(
-          "(SET|USE|PREPARE|LOCK TABLES|ALTER SESSION|DECLARE GLOBAL)\\b.*"
+          "(PREPARE|LOCK TABLES?|HANDLER|DECLARE GLOBAL)\\b.*"
               + "|CREATE( OR REPLACE| LOCAL| PRIVATE)? (TEMP|TEMPORARY|TABLE #)( .*)?");
 
   /** All else may commit, in a database whose DDL does. */
@@ -40,11 +41,13 @@ class Dialect {
 
   private final String product;
   private final boolean definitionsCommit;
+  private final PlainSql plain;
 
   Dialect(DatabaseMetaData facts, Set<Syntax> syntax) throws SQLException {
     this.syntax = syntax;
     product = facts.getDatabaseProductName();
     definitionsCommit = facts.dataDefinitionCausesTransactionCommit();
+    plain = new PlainSql(facts);
   }
 
   static Dialect of(Connection connection) throws SQLException {
@@ -52,19 +55,20 @@ class Dialect {
     return switch (facts.getDatabaseProductName()) {
       case "PostgreSQL" -> new PostgreSql(connection);
       case "H2" -> new H2(facts);
-      case "MySQL", "MariaDB" ->
-          new Dialect(
-              facts, EnumSet.of(Syntax.BACKSLASHES, Syntax.BACKTICKS, Syntax.HASH_COMMENTS));
+      case "MariaDB" -> MariaDb.orMySql(connection);
+      case "MySQL" -> new MySql(facts);
       default -> new Dialect(facts, EnumSet.noneOf(Syntax.class));
     };
   }
 
-  /** Throws for what would outlast the request, or would commit a part of a JTA transaction. */
+  /**
+   * Throws for a setting that would be lost, or for what would commit a part of a JTA transaction.
+   */
   final void admit(Sql sql, boolean inJta) throws SQLException {
     for (String command : sql.commands()) {
-      if (cannotUndo(command)) {
+      if (cannotKeep(sql, command)) {
         throw new SQLException(
-            "%s is refused: on %s it can't be undone before the connection's next user"
+            "%s is refused: on %s it can't be kept to this PDO; make it a setting of the pool"
                 .formatted(verbOf(command), product),
             "0A000");
       }
@@ -81,8 +85,19 @@ class Dialect {
     return command.replaceFirst("^(\\S+( \\S+)?).*", "$1");
   }
 
-  boolean cannotUndo(String command) {
+  /** Whether it makes a setting that could not follow its PDO to another connection. */
+  boolean cannotKeep(Sql sql, String command) {
     return CHANGES_SESSION.matcher(command).matches();
+  }
+
+  /** Whether {@link #reset} drops all that the text may leave in the session. */
+  boolean canUndo(Sql sql) {
+    return plain.includes(sql);
+  }
+
+  /** Whether the text may make something that {@link #isPinned} would not see. */
+  boolean pins(Sql sql) {
+    return sql.any(HOLDS) || sql.words().contains("GET_LOCK(");
   }
 
   /** The settings that a statement may make and that the database would not list. */
@@ -105,9 +120,8 @@ class Dialect {
     return false;
   }
 
-  /** Drops all that the session has gained, and gives it these settings. */
-  void reset(Connection connection, Map<String, String> settings, boolean prepared)
-      throws SQLException {}
+  /** Drops all that the session has gained, and gives it what the pool gave it. */
+  void reset(Connection connection, Source.Profile profile, boolean prepared) throws SQLException {}
 
   /** Whether the database has undone the whole transaction, and would go on in a new one. */
   boolean hasRolledBack(SQLException failure) {
@@ -177,6 +191,21 @@ class Dialect {
         statement.setEscapeProcessing(false);
         statement.execute(String.join(";", commands));
       }
+    }
+  }
+
+  /** For a driver that takes one command at a time, and for texts that may end in a comment. */
+  static void executeEach(Connection connection, List<String> texts) throws SQLException {
+    for (String text : texts) {
+      execute(connection, List.of(text));
+    }
+  }
+
+  /** A WAR can't see the container's driver. Pools wrap all its objects but a row's metadata. */
+  static ClassLoader driverOf(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet row = statement.executeQuery("select 1")) {
+      return row.getMetaData().getClass().getClassLoader();
     }
   }
 

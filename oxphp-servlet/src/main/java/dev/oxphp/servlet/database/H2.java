@@ -33,8 +33,18 @@ final class H2 extends Dialect {
   }
 
   @Override
-  boolean cannotUndo(String command) {
+  boolean cannotKeep(Sql sql, String command) {
     return UNLISTED.matcher(command).matches();
+  }
+
+  @Override
+  boolean canUndo(Sql sql) {
+    return true;
+  }
+
+  @Override
+  boolean pins(Sql sql) {
+    return false;
   }
 
   private static Map<String, String> state(Connection connection) throws SQLException {
@@ -55,8 +65,8 @@ final class H2 extends Dialect {
   }
 
   @Override
-  void reset(Connection connection, Map<String, String> settings, boolean prepared)
-      throws SQLException {
+  void reset(Connection connection, Source.Profile profile, boolean prepared) throws SQLException {
+    Map<String, String> settings = profile.settings();
     Map<String, String> state = state(connection);
     List<String> commands = new ArrayList<>();
     state.forEach(

@@ -5,33 +5,43 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
 
 /** A connection, from when it leaves the pool until it is back there as it was. */
 final class Lease {
+  private static final Pattern PREPARES = Pattern.compile("(PREPARE|DO)\\b.*");
+
   final Connection connection;
   final Source.Profile profile;
 
-  /** Whether PHP has run SQL's own PREPARE. */
-  boolean prepared;
-
   private final Source source;
+  private final Runnable restoreTracking;
 
-  private Lease(Source source, Connection connection, Source.Profile profile) {
+  /** Whether PHP has run SQL's own PREPARE. */
+  private boolean prepared;
+
+  /** Whether PHP has run something that the dialect's reset may not undo. */
+  private boolean spoiled;
+
+  private boolean pinned;
+
+  private Lease(Source source, Connection connection, Source.Profile profile, boolean inJta) {
     this.source = source;
     this.connection = connection;
     this.profile = profile;
+    restoreTracking = inJta ? Pools.keepPastTransaction(connection) : () -> {};
   }
 
   /** Outside JTA it has auto-commit on. */
   static Lease take(Source source, boolean inJta) throws SQLException {
-    Connection connection = source.connect();
+    DataSource pool = source.lookUp();
+    if (inJta && source.profile() == null) {
+      source.learnOutsideTransaction(pool);
+    }
+    Connection connection = source.connect(pool);
     try {
-      Source.Profile profile = inJta ? source.profile() : source.learn(connection);
-      if (profile == null) {
-        throw new SQLException(
-            "\"" + source.name + "\" was down until now, and can join the next transaction",
-            "08001");
-      }
+      Source.Profile profile = source.learn(pool, connection);
       // Joining the transaction is what turns auto-commit off, and the only sign that it has.
       if (inJta && (connection.getAutoCommit() || !profile.autoCommit())) {
         throw new SQLException(
@@ -41,12 +51,24 @@ final class Lease {
       if (!inJta) {
         connection.setAutoCommit(true);
       }
-      return new Lease(source, connection, profile);
+      return new Lease(source, connection, profile, inJta);
     } catch (SQLException | RuntimeException | Error e) {
       try (connection) {
         throw e;
       }
     }
+  }
+
+  /** Call this before the text runs, since one that fails may have had effects too. */
+  void note(Sql sql) {
+    prepared |= sql.any(PREPARES);
+    spoiled |= !profile.dialect().canUndo(sql);
+    pinned |= profile.dialect().pins(sql);
+  }
+
+  /** Whether the session has something that can't move to another connection, such as a lock. */
+  boolean isPinned() throws SQLException {
+    return pinned || profile.dialect().isPinned(connection);
   }
 
   /** Whether a JTA transaction that began after it was taken has included it. */
@@ -90,8 +112,13 @@ final class Lease {
   void giveBack() {
     try {
       rollBack();
-      profile.dialect().reset(connection, profile.settings(), prepared);
+      if (spoiled) {
+        discard();
+        return;
+      }
+      profile.dialect().reset(connection, profile, prepared);
       connection.setAutoCommit(profile.autoCommit());
+      restoreTracking.run();
       connection.close();
     } catch (SQLException | RuntimeException e) {
       Log.warn("Ending a connection that can't be reset", "datasource", source.name, "error", e);
@@ -101,10 +128,10 @@ final class Lease {
 
   /** Ends the session, unless the pool has done that. */
   void discard() {
-    try (connection) {
-      connection.abort(Runnable::run);
-    } catch (SQLException | RuntimeException e) {
-      Log.debug("Can't end a connection", "datasource", source.name, "error", e);
+    try {
+      Pools.destroy(connection);
+    } catch (SQLException | ReflectiveOperationException | RuntimeException e) {
+      Log.debug("A connection has failed at its end", "datasource", source.name, "error", e);
     }
   }
 }

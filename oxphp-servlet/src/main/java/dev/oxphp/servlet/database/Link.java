@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Link {
   private static final int MAX_UNLISTED_SETTINGS = 1000;
-  private static final Pattern PREPARES = Pattern.compile("(PREPARE|DO)\\b.*");
   private static final Pattern ONLY_BEGINS =
       Pattern.compile("BEGIN( WORK| TRANSACTION)?|START TRANSACTION");
   private static final Pattern ENDS_WITH_TRANSACTION =
@@ -155,7 +154,7 @@ final class Link {
       }
     }
     Lease current = lease();
-    current.prepared |= sql.any(PREPARES);
+    current.note(sql);
     irreplaceable |=
         inJta && (!sql.all(ENDS_WITH_TRANSACTION) || SESSION_FUNCTION.matcher(sql.text()).find());
     if (!begun && !inJta && dialect.streamsOnlyInTransaction(sql)) {
@@ -277,7 +276,7 @@ final class Link {
     }
     if (lease != null) {
       carried = lease.changedSettings(unlistedSettings);
-      if (!lease.profile.dialect().isPinned(lease.connection)) {
+      if (!lease.isPinned()) {
         giveBack();
       }
     }
@@ -313,14 +312,16 @@ final class Link {
     moves = shared || aside != null;
     try {
       if (lease != null) {
-        lease.connection.setAutoCommit(true);
-        if (!committed) {
+        if (committed) {
+          lease.connection.setAutoCommit(true);
+        } else {
+          lease.rollBack(); // It throws if a failed XA prepare has left the driver unusable.
           applyCarried(lease); // They were rolled back with the rest.
         }
         if (moves) {
           carried = lease.changedSettings(unlistedSettings);
         }
-        if (moves && lease.profile.dialect().isPinned(lease.connection)) {
+        if (moves && lease.isPinned()) {
           loss = new SQLException("its locks and temporary tables ended with the transaction");
         }
       }

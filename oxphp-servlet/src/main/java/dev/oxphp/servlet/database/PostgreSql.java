@@ -4,7 +4,6 @@ import dev.oxphp.servlet.database.SqlScanner.Syntax;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL through pgjdbc, as near to pdo_pgsql as can be. */
 final class PostgreSql extends Dialect {
-  /** The role comes last, since it may lack the right to make the others. */
+  /** The user and the role come last, since they may lack the right to make the others. */
   private static final String SETTINGS =
       """
       select name, setting, 1 from pg_settings
@@ -31,8 +30,14 @@ final class PostgreSql extends Dialect {
       select name, current_setting(name, true), 2 from unnest(string_to_array(?, ',')) name
       where current_setting(name, true) <> ''
       union all
-      select 'role', current_setting('role'), 3 where current_setting('role') <> 'none'
+      select 'session_authorization', session_user::text, 3
+      from pg_stat_get_activity(pg_backend_pid()) where pg_get_userbyid(usesysid) <> session_user
+      union all
+      select 'role', current_setting('role'), 4 where current_setting('role') <> 'none'
       order by 3""";
+
+  private static final Set<String> IDENTITY = Set.of("session_authorization", "role");
+  private static final Pattern PREPARES = Pattern.compile("(?i)\\bprepare\\b");
 
   private static final String PINS =
       """
@@ -73,10 +78,8 @@ final class PostgreSql extends Dialect {
     super(
         connection.getMetaData(),
         EnumSet.of(Syntax.E_STRINGS, Syntax.DOLLAR_QUOTES, Syntax.NESTED_COMMENTS));
-    // A WAR can't see the container's driver. Pools wrap all its objects but this one.
-    try (Statement statement = connection.createStatement();
-        ResultSet row = statement.executeQuery("select 1")) {
-      ClassLoader driver = row.getMetaData().getClass().getClassLoader();
+    ClassLoader driver = driverOf(connection);
+    try {
       setPrepareThreshold =
           Class.forName("org.postgresql.PGStatement", false, driver)
               .getMethod("setPrepareThreshold", int.class);
@@ -88,7 +91,17 @@ final class PostgreSql extends Dialect {
   }
 
   @Override
-  boolean cannotUndo(String command) {
+  boolean cannotKeep(Sql sql, String command) {
+    return false;
+  }
+
+  @Override
+  boolean canUndo(Sql sql) {
+    return true;
+  }
+
+  @Override
+  boolean pins(Sql sql) {
     return false;
   }
 
@@ -139,15 +152,23 @@ final class PostgreSql extends Dialect {
     return !pairs(connection, PINS).isEmpty();
   }
 
+  /**
+   * Nothing lists a custom setting such as {@code app.tenant}, so only the pool's own SQL can bring
+   * one back. That runs with the rights that it had on a new connection.
+   */
   @Override
-  void reset(Connection connection, Map<String, String> settings, boolean prepared)
-      throws SQLException {
+  void reset(Connection connection, Source.Profile profile, boolean prepared) throws SQLException {
     List<String> commands = new ArrayList<>(DISCARD);
-    if (prepared) {
+    if (prepared || profile.initSql().stream().anyMatch(PREPARES.asPredicate())) {
       commands.add("deallocate all");
     }
-    commands.addAll(settings.values());
+    List<String> identity = new ArrayList<>();
+    profile
+        .settings()
+        .forEach((name, setting) -> (IDENTITY.contains(name) ? identity : commands).add(setting));
     execute(connection, commands);
+    executeEach(connection, profile.initSql());
+    execute(connection, identity);
   }
 
   /** It refuses all that follows a failure instead, until a rollback or one to a savepoint. */

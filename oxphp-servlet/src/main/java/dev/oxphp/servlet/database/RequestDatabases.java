@@ -100,7 +100,7 @@ public final class RequestDatabases {
       default -> {
         Sql sql = SqlScanner.scan(subject.text(), link.profile().dialect().syntax);
         return operation == Operation.EXEC
-            ? exec(link, new Sql(subject.text(), List.of(), sql.commands(), sql.returning()))
+            ? exec(link, sql.asWritten(subject.text()))
             : execute(link, sql, arguments);
       }
     }

@@ -3,8 +3,11 @@ package dev.oxphp.servlet.database;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
 import javax.sql.DataSource;
@@ -17,6 +20,7 @@ public final class Source {
    * pool's own setting.
    *
    * @param settings what the pool gave the session, and what each one is put back to
+   * @param initSql what the pool runs on a new connection
    */
   record Profile(
       Dialect dialect,
@@ -24,7 +28,8 @@ public final class Source {
       String version,
       String driver,
       boolean autoCommit,
-      Map<String, String> settings) {}
+      Map<String, String> settings,
+      List<String> initSql) {}
 
   final String name;
 
@@ -59,9 +64,8 @@ public final class Source {
     return dataSource;
   }
 
-  Connection connect() throws SQLException {
+  Connection connect(DataSource dataSource) throws SQLException {
     isShunned = false;
-    DataSource dataSource = lookUp();
     try {
       return dataSource.getConnection();
     } catch (SQLException e) {
@@ -81,8 +85,31 @@ public final class Source {
     return profile;
   }
 
-  /** Call this outside any transaction, with a connection that is fresh from the pool. */
-  Profile learn(Connection connection) throws SQLException {
+  /** For a thread that is in a transaction. Only another thread gets a connection outside it. */
+  void learnOutsideTransaction(DataSource dataSource) throws SQLException {
+    FutureTask<Profile> task =
+        new FutureTask<>(
+            () -> {
+              try (Connection connection = connect(dataSource)) {
+                return learn(dataSource, connection);
+              }
+            });
+    Thread thread = new Thread(null, task, "oxphp-first-connection", 0, false);
+    thread.setDaemon(true);
+    thread.start();
+    try {
+      task.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof SQLException own ? own : new SQLException(e.getCause());
+    } catch (InterruptedException e) {
+      thread.interrupt();
+      Thread.currentThread().interrupt();
+      throw new SQLException("The wait for \"" + name + "\" was interrupted", "08001", e);
+    }
+  }
+
+  /** The first call must be outside any transaction, with a connection fresh from the pool. */
+  Profile learn(DataSource dataSource, Connection connection) throws SQLException {
     Profile known = profile;
     if (known == null) {
       boolean autoCommit = connection.getAutoCommit();
@@ -95,7 +122,8 @@ public final class Source {
               facts.getDatabaseProductVersion(),
               facts.getDriverName() + " " + facts.getDriverVersion(),
               autoCommit,
-              dialect.settings(connection, Set.of()));
+              dialect.settings(connection, Set.of()),
+              Pools.initSql(dataSource, connection));
       if (!autoCommit) {
         connection.rollback();
       }

@@ -1,6 +1,7 @@
 package dev.oxphp.servlet.database;
 
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -10,8 +11,14 @@ import java.util.regex.Pattern;
  * @param placeholders for each of those, its {@code :name} or its position from 0
  * @param commands how each begins, such as {@code ROLLBACK TO A}: a few words in upper case
  * @param returning whether it has the word {@code RETURNING}
+ * @param words as {@link Vocabulary} has them
  */
-record Sql(String text, List<String> placeholders, List<String> commands, boolean returning) {
+record Sql(
+    String text,
+    List<String> placeholders,
+    List<String> commands,
+    boolean returning,
+    Set<String> words) {
   private static final Pattern BEGINS =
       Pattern.compile(
           "BEGIN( (WORK|TRAN|TRANSACTION|ISOLATION|READ|NOT DEFERRABLE|DEFERRABLE)\\b.*)?"
@@ -20,6 +27,11 @@ record Sql(String text, List<String> placeholders, List<String> commands, boolea
       Pattern.compile("COMMIT\\b.*|END( WORK| TRANSACTION)?( AND .*)?|PREPARE TRANSACTION.*");
   private static final Pattern ROLLS_BACK =
       Pattern.compile("(ROLLBACK|ABORT)\\b(?!( WORK| TRANSACTION)? TO\\b).*");
+
+  /** For a text that is sent as it was written, in which nothing is a placeholder. */
+  Sql asWritten(String written) {
+    return new Sql(written, List.of(), commands, returning, words);
+  }
 
   boolean any(Pattern command) {
     return commands.stream().anyMatch(command.asMatchPredicate());

@@ -23,11 +23,13 @@ final class SqlScanner {
     BACKTICKS,
     NESTED_COMMENTS,
     SLASH_COMMENTS,
-    HASH_COMMENTS
+    /** {@code #} starts one, {@code --} only before a space, and one with {@code !} is run. */
+    MYSQL_COMMENTS
   }
 
   private static final int WORDS_OF_A_COMMAND = 6;
   private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$([\\p{L}_][\\p{L}\\w]*)?\\$");
+  private static final Pattern RUN_COMMENT = Pattern.compile("/\\*M?!\\d*");
   private static final Pattern NAME = Pattern.compile(":\\w+");
   private static final Pattern ROUTINE =
       Pattern.compile("CREATE .*\\b(FUNCTION|PROCEDURE|TRIGGER)\\b.*");
@@ -38,6 +40,7 @@ final class SqlScanner {
   private final List<String> placeholders = new ArrayList<>();
   private final List<String> commands = new ArrayList<>();
   private final List<String> words = new ArrayList<>();
+  private final Vocabulary vocabulary = new Vocabulary();
   private int copied;
   private boolean returning;
 
@@ -61,7 +64,8 @@ final class SqlScanner {
             : scanner.rewritten.append(text, scanner.copied, text.length()).toString(),
         scanner.placeholders,
         scanner.commands,
-        scanner.returning);
+        scanner.returning,
+        scanner.vocabulary.words);
   }
 
   /** Returns where the next one starts, as do the methods that this calls. */
@@ -74,13 +78,17 @@ final class SqlScanner {
     } else if (first == '$' && syntax.contains(Syntax.DOLLAR_QUOTES)) {
       Matcher quote = DOLLAR_QUOTE.matcher(text).region(at, text.length());
       return quote.lookingAt() ? after(quote.group(), quote.end()) : at + 1;
-    } else if (text.startsWith("--", at)
-        || (text.startsWith("//", at) && syntax.contains(Syntax.SLASH_COMMENTS))
-        || (first == '#' && syntax.contains(Syntax.HASH_COMMENTS))) {
+    } else if (startsLineComment(at)) {
       return lineComment(at);
     } else if (text.startsWith("/*", at)) {
       return blockComment(at);
-    } else if (text.startsWith("??", at) || text.startsWith("::", at)) {
+    } else if (isWordPart(first)) {
+      return word(at);
+    } else if (Character.isWhitespace(first)) {
+      return at + 1;
+    }
+    vocabulary.sign(first);
+    if (text.startsWith("??", at) || text.startsWith("::", at)) {
       return at + 2;
     } else if (first == '?') {
       placeholders.add(Integer.toString(placeholders.size()));
@@ -90,10 +98,17 @@ final class SqlScanner {
       endCommand();
     } else if (first == '@' || first == '{' || (first == '#' && !words.isEmpty())) {
       note(String.valueOf(first));
-    } else if (isWordPart(first)) {
-      return word(at);
     }
     return at + 1;
+  }
+
+  private boolean startsLineComment(int at) {
+    if (syntax.contains(Syntax.MYSQL_COMMENTS)) {
+      return text.charAt(at) == '#'
+          || (text.startsWith("--", at) && (at + 2 == text.length() || text.charAt(at + 2) <= ' '));
+    }
+    return text.startsWith("--", at)
+        || (text.startsWith("//", at) && syntax.contains(Syntax.SLASH_COMMENTS));
   }
 
   private static boolean isWordPart(char character) {
@@ -101,6 +116,7 @@ final class SqlScanner {
   }
 
   private int quoted(int start, boolean backslashes) {
+    vocabulary.quoted();
     char quote = text.charAt(start);
     for (int at = start + 1; at < text.length(); at++) {
       char next = text.charAt(at);
@@ -127,6 +143,10 @@ final class SqlScanner {
   }
 
   private int blockComment(int start) {
+    Matcher run = RUN_COMMENT.matcher(text).region(start, text.length());
+    if (syntax.contains(Syntax.MYSQL_COMMENTS) && run.lookingAt()) {
+      return run.end();
+    }
     int at = start + 2;
     for (int open = 1; open > 0 && at < text.length(); at++) {
       if (text.startsWith("*/", at)) {
@@ -167,6 +187,7 @@ final class SqlScanner {
       depth += word.equals("CASE") ? 1 : -1;
     }
     returning |= word.equals("RETURNING");
+    vocabulary.word(word);
     note(word);
     return end;
   }
