@@ -1,28 +1,63 @@
 package dev.oxphp.it.beans;
 
 import dev.oxphp.servlet.PhpCallable;
+import dev.oxphp.servlet.PhpClient;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import jakarta.transaction.Transactional;
 import jakarta.transaction.UserTransaction;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
 import javax.sql.DataSource;
 
-/** Java's side of a transaction that PHP has begun. */
+/** Java's side of what PHP does with a database. */
 @Named("journal")
 @ApplicationScoped
 @PhpCallable
 public class Journal {
+  @PhpClient("script")
+  public interface Script {
+    String run(String code);
+  }
+
+  @Inject Script script;
+
   public void run(String source, String sql) throws NamingException, SQLException {
     DataSource database = InitialContext.doLookup("java:/jdbc/" + source);
     try (Connection connection = database.getConnection();
         Statement statement = connection.createStatement()) {
       statement.execute(sql);
     }
+  }
+
+  /** The first value of a query. */
+  public String read(String source, String sql) throws NamingException, SQLException {
+    DataSource database = InitialContext.doLookup("java:/jdbc/" + source);
+    try (Connection connection = database.getConnection();
+        Statement statement = connection.createStatement();
+        ResultSet row = statement.executeQuery(sql)) {
+      row.next();
+      return row.getString(1);
+    }
+  }
+
+  public String callPhp(String code) {
+    return script.run(code);
+  }
+
+  @Transactional
+  public String callPhpInTransaction(String code) {
+    return script.run(code);
+  }
+
+  @Transactional(Transactional.TxType.NOT_SUPPORTED)
+  public String callPhpOutsideTransaction(String code) {
+    return script.run(code);
   }
 
   @Transactional

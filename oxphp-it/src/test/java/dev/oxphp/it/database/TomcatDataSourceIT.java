@@ -32,7 +32,7 @@ class TomcatDataSourceIT extends PhpTest {
                 Workspace.write(Workspace.folder("context").resolve("context.xml"), CONTEXT))
             .set("JAKARTA_DATASOURCES", "java:comp/env/jdbc/shop")
             .set("JAKARTA_SPOOL_MIB", "8")
-            .bootstrap("require '%s/helpers.php';".formatted(DataSourceIT.PHP)));
+            .bootstrap("require '%s/helpers.php';".formatted(DatabaseTests.PHP)));
   }
 
   @Test

@@ -4,12 +4,14 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.postgresql.Driver;
 
-/** WildFly with the standalone.xml that it ships and PostgreSQL's driver, on free ports. */
+/** WildFly with the standalone.xml that it ships and two JDBC drivers, on free ports. */
 final class WildFlyHost extends ManagedHost {
   @Override
   public Map<String, String> prepare() {
     copyTree(home.resolve("standalone"), base);
     copyTree(Workspace.jarOf(Driver.class), base.resolve("deployments/postgresql.jar"));
+    copyTree(
+        Workspace.jarOf(org.mariadb.jdbc.Driver.class), base.resolve("deployments/mariadb.jar"));
     WildFlyUsers.write(base.resolve("configuration"));
     int managementPort = Workspace.freePort();
     return Map.of(
