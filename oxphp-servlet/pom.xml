@@ -12,6 +12,10 @@
   <artifactId>oxphp-servlet</artifactId>
   <description>The servlet that serves a PHP application. A WAR needs only this dependency.</description>
 
+  <properties>
+    <opentelemetry.version>1.48.0</opentelemetry.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.oxphp</groupId>
@@ -84,6 +88,19 @@
       <groupId>jakarta.json.bind</groupId>
       <artifactId>jakarta.json.bind-api</artifactId>
       <version>3.0.1</version>
+    </dependency>
+    <!-- The version in WildFly 39, so that nothing newer is used. -->
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-api</artifactId>
+      <version>${opentelemetry.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-sdk-testing</artifactId>
+      <version>${opentelemetry.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>jakarta.persistence</groupId>

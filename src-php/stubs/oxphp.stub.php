@@ -376,6 +376,51 @@ namespace OxPHP\Jakarta {
         }
     }
 
+    /**
+     * A span of the request's trace. Without tracing, and after its request, it does nothing.
+     *
+     * @strict-properties
+     * @not-serializable
+     */
+    final class Span
+    {
+        private function __construct()
+        {
+        }
+
+        /**
+         * Starts a child of the current span, which is the current one in this Fiber until it ends.
+         * The attributes are by name, and each is a scalar or null.
+         */
+        public static function start(string $name, array $attributes = []): Span
+        {
+        }
+
+        /** The W3C traceparent of the current span, or null without tracing. */
+        public static function traceparent(): ?string
+        {
+        }
+
+        /** By name, the headers with which an outgoing request continues the current span. */
+        public static function headers(): array
+        {
+        }
+
+        /** Null sets nothing. */
+        public function setAttribute(string $name, string|int|float|bool|null $value): void
+        {
+        }
+
+        /** Marks the span as failed, with this text or the exception's class and message. */
+        public function fail(\Throwable|string $error): void
+        {
+        }
+
+        public function end(): void
+        {
+        }
+    }
+
     /** A transaction could not begin, or has not committed. getPrevious() gives what Java threw. */
     final class TransactionException extends \RuntimeException
     {

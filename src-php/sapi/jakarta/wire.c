@@ -3,6 +3,7 @@
 #include "jakarta/objects.h"
 #include "request/questions.h"
 #include "request/fibers.h"
+#include "state/request.h"
 
 #include "ext/date/php_date.h"
 #include "ext/json/php_json.h"
@@ -44,8 +45,16 @@ static void add_integer(ox_java_question *question, int64_t number) {
     put(question, &number, sizeof(number));
 }
 
+bool ox_java_is_traced(void) {
+    return ox && ox->current && ox_request_variable(ZEND_STRL("TRACEPARENT"));
+}
+
 ox_java_question ox_java_begin(ox_java_topic topic) {
     ox_java_question question = {.topic = topic};
+    if (EG(active_fiber) && ox_java_is_traced()) {
+        put_u32(&question, OX_JAVA_IN_FIBER);
+        add_integer(&question, EG(active_fiber)->std.handle);
+    }
     put_u32(&question, topic);
     return question;
 }

@@ -47,6 +47,15 @@ typedef enum {
     OX_JAVA_BEGIN,
     OX_JAVA_COMMIT,
     OX_JAVA_ROLL_BACK, /* told */
+
+    /* Only of a request that is traced. */
+    OX_JAVA_IN_FIBER,   /* a number for the Fiber, and then the topic and values of its question */
+    OX_JAVA_START_SPAN, /* name, then names and values; answered with its id */
+    OX_JAVA_SET_SPAN,   /* id, name, value */
+    OX_JAVA_FAIL_SPAN,  /* id, class or nothing, message */
+    OX_JAVA_END_SPAN,   /* id */
+    OX_JAVA_TRACEPARENT,
+    OX_JAVA_TRACE_HEADERS,
 } ox_java_topic;
 
 /* The value of a failure is its message, unless this says otherwise. */
@@ -66,6 +75,9 @@ typedef struct {
     /* Why a value could not be added, or empty if adding it threw. Then it is never sent. */
     zend_string *problem;
 } ox_java_question;
+
+/* Whether the current request is part of a trace. */
+bool ox_java_is_traced(void);
 
 ox_java_question ox_java_begin(ox_java_topic topic);
 void ox_java_add_text(ox_java_question *question, const char *text, size_t length);

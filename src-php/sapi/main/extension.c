@@ -41,6 +41,7 @@ static PHP_MINIT_FUNCTION(oxphp) {
     register_class_OxPHP_Jakarta_Transaction();
     ox_transaction_startup(
         register_class_OxPHP_Jakarta_TransactionException(spl_ce_RuntimeException));
+    ox_span_startup(register_class_OxPHP_Jakarta_Span());
     ox_pdo_driver_startup();
     return ox_request_startup() ? SUCCESS : FAILURE;
 }

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 1c38958d2f3f031c2804bf3a76f356598556f46f */
+ * Stub hash: a63d3fd7551324fb46d7747940d8d473e4dc93e6 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_oxphp_worker, 0, 1, _IS_BOOL, 0)
 	ZEND_ARG_TYPE_INFO(0, handler, IS_CALLABLE, 0)
@@ -140,6 +140,28 @@ ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Jakarta_Transaction_
 	ZEND_ARG_TYPE_INFO(0, callback, IS_CALLABLE, 0)
 ZEND_END_ARG_INFO()
 
+#define arginfo_class_OxPHP_Jakarta_Span___construct arginfo_class_OxPHP_Server_Worker___construct
+
+ZEND_BEGIN_ARG_WITH_RETURN_OBJ_INFO_EX(arginfo_class_OxPHP_Jakarta_Span_start, 0, 1, OxPHP\\Jakarta\\Span, 0)
+	ZEND_ARG_TYPE_INFO(0, name, IS_STRING, 0)
+	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, attributes, IS_ARRAY, 0, "[]")
+ZEND_END_ARG_INFO()
+
+#define arginfo_class_OxPHP_Jakarta_Span_traceparent arginfo_class_OxPHP_Server_Worker_exitReason
+
+#define arginfo_class_OxPHP_Jakarta_Span_headers arginfo_oxphp_server_info
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Jakarta_Span_setAttribute, 0, 2, IS_VOID, 0)
+	ZEND_ARG_TYPE_INFO(0, name, IS_STRING, 0)
+	ZEND_ARG_TYPE_MASK(0, value, MAY_BE_STRING|MAY_BE_LONG|MAY_BE_DOUBLE|MAY_BE_BOOL|MAY_BE_NULL, NULL)
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Jakarta_Span_fail, 0, 1, IS_VOID, 0)
+	ZEND_ARG_OBJ_TYPE_MASK(0, error, Throwable, MAY_BE_STRING, NULL)
+ZEND_END_ARG_INFO()
+
+#define arginfo_class_OxPHP_Jakarta_Span_end arginfo_class_OxPHP_Server_Worker_scheduleExit
+
 #define arginfo_class_OxPHP_Jakarta_JavaException_getJavaClass arginfo_oxphp_request_id
 
 ZEND_FUNCTION(oxphp_worker);
@@ -187,6 +209,13 @@ ZEND_METHOD(OxPHP_Jakarta_Bean, named);
 ZEND_METHOD(OxPHP_Jakarta_Bean, __call);
 ZEND_METHOD(OxPHP_Jakarta_Service, expose);
 ZEND_METHOD(OxPHP_Jakarta_Transaction, run);
+ZEND_METHOD(OxPHP_Jakarta_Span, __construct);
+ZEND_METHOD(OxPHP_Jakarta_Span, start);
+ZEND_METHOD(OxPHP_Jakarta_Span, traceparent);
+ZEND_METHOD(OxPHP_Jakarta_Span, headers);
+ZEND_METHOD(OxPHP_Jakarta_Span, setAttribute);
+ZEND_METHOD(OxPHP_Jakarta_Span, fail);
+ZEND_METHOD(OxPHP_Jakarta_Span, end);
 ZEND_METHOD(OxPHP_Jakarta_JavaException, getJavaClass);
 
 static const zend_function_entry ext_functions[] = {
@@ -269,6 +298,17 @@ static const zend_function_entry class_OxPHP_Jakarta_Service_methods[] = {
 
 static const zend_function_entry class_OxPHP_Jakarta_Transaction_methods[] = {
 	ZEND_ME(OxPHP_Jakarta_Transaction, run, arginfo_class_OxPHP_Jakarta_Transaction_run, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_FE_END
+};
+
+static const zend_function_entry class_OxPHP_Jakarta_Span_methods[] = {
+	ZEND_ME(OxPHP_Jakarta_Span, __construct, arginfo_class_OxPHP_Jakarta_Span___construct, ZEND_ACC_PRIVATE)
+	ZEND_ME(OxPHP_Jakarta_Span, start, arginfo_class_OxPHP_Jakarta_Span_start, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(OxPHP_Jakarta_Span, traceparent, arginfo_class_OxPHP_Jakarta_Span_traceparent, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(OxPHP_Jakarta_Span, headers, arginfo_class_OxPHP_Jakarta_Span_headers, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(OxPHP_Jakarta_Span, setAttribute, arginfo_class_OxPHP_Jakarta_Span_setAttribute, ZEND_ACC_PUBLIC)
+	ZEND_ME(OxPHP_Jakarta_Span, fail, arginfo_class_OxPHP_Jakarta_Span_fail, ZEND_ACC_PUBLIC)
+	ZEND_ME(OxPHP_Jakarta_Span, end, arginfo_class_OxPHP_Jakarta_Span_end, ZEND_ACC_PUBLIC)
 	ZEND_FE_END
 };
 
@@ -390,6 +430,16 @@ static zend_class_entry *register_class_OxPHP_Jakarta_Transaction(void)
 	zend_class_entry ce, *class_entry;
 
 	INIT_NS_CLASS_ENTRY(ce, "OxPHP\\Jakarta", "Transaction", class_OxPHP_Jakarta_Transaction_methods);
+	class_entry = zend_register_internal_class_with_flags(&ce, NULL, ZEND_ACC_FINAL|ZEND_ACC_NO_DYNAMIC_PROPERTIES|ZEND_ACC_NOT_SERIALIZABLE);
+
+	return class_entry;
+}
+
+static zend_class_entry *register_class_OxPHP_Jakarta_Span(void)
+{
+	zend_class_entry ce, *class_entry;
+
+	INIT_NS_CLASS_ENTRY(ce, "OxPHP\\Jakarta", "Span", class_OxPHP_Jakarta_Span_methods);
 	class_entry = zend_register_internal_class_with_flags(&ce, NULL, ZEND_ACC_FINAL|ZEND_ACC_NO_DYNAMIC_PROPERTIES|ZEND_ACC_NOT_SERIALIZABLE);
 
 	return class_entry;

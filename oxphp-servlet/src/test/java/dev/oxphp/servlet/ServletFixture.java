@@ -65,6 +65,7 @@ abstract class ServletFixture {
   @TempDir static Path home;
   static final BlockingQueue<Call> CALLS = new LinkedBlockingQueue<>();
   static PhpApplication application;
+  static ServletContext servletContext;
   static Container.Running running;
 
   @Parameter Container container;
@@ -137,6 +138,7 @@ abstract class ServletFixture {
   }
 
   private static void setUp(ServletContext context) {
+    servletContext = context;
     application =
         assertDoesNotThrow(
             () ->

@@ -1,5 +1,6 @@
 package dev.oxphp.engine.exchange;
 
+import dev.oxphp.engine.trace.Trace;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +14,8 @@ public interface Bridge {
 
   /** Opens a bridge at a request's first question, so that other requests never have one. */
   interface Source {
-    /** The responder is null for code that has no client. */
-    Bridge open(@Nullable Responder client);
+    /** The responder is null for code that has no client. An async task has its request's trace. */
+    Bridge open(@Nullable Responder client, @Nullable Trace trace);
   }
 
   /** Leaves slow work to another thread. A failure is an answer too, so the future never fails. */

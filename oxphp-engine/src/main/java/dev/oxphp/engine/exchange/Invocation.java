@@ -1,7 +1,9 @@
 package dev.oxphp.engine.exchange;
 
+import dev.oxphp.engine.trace.Trace;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The responder of a call from Java to an object that the bootstrap has exposed. A request is such
@@ -17,7 +19,7 @@ public interface Invocation extends Responder {
    * @param label what the status page and the log show
    * @param body holds the call while it is queued. PHP doesn't see it as a body
    */
-  static PhpRequest request(String id, String label, Spool body) {
+  static PhpRequest request(String id, String label, Spool body, @Nullable Trace trace) {
     return new PhpRequest(
         id,
         "CALL",
@@ -27,7 +29,8 @@ public interface Invocation extends Responder {
         new Connection("", false, "", "", 0, "", 0),
         null,
         List.of(),
-        body);
+        body,
+        trace);
   }
 
   /** Whether a bean that PHP has called is known to wait for it. */

@@ -1,5 +1,7 @@
 package dev.oxphp.engine.exchange;
 
+import dev.oxphp.engine.trace.Origin;
+import dev.oxphp.engine.trace.Trace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,4 +23,6 @@ public record PhpRequest(
     Connection connection,
     @Nullable Login login,
     List<Header> headers,
-    Spool body) {}
+    Spool body,
+    @Nullable Trace trace)
+    implements Origin {}

@@ -1,5 +1,7 @@
 package dev.oxphp.engine.log;
 
+import dev.oxphp.engine.trace.Origin;
+import dev.oxphp.engine.trace.Trace;
 import jakarta.json.Json;
 import jakarta.json.stream.JsonGenerator;
 import jakarta.json.stream.JsonGeneratorFactory;
@@ -14,7 +16,8 @@ import java.util.logging.Logger;
  * Writes each line as one JSON object, {@code {"message":…,…}}, so that the same search works under
  * every container's log format and text from a client can't start a line of its own.
  *
- * <p>Fields are given as name, value, name, value.
+ * <p>Fields are given as name, value, name, value. An {@link Origin} is written as its id, and adds
+ * {@code trace_id} if it is traced.
  */
 public final class Log {
   /** The logger that carries these lines, and no others. */
@@ -54,6 +57,12 @@ public final class Log {
           json.write(name, ((Number) fields[i + 1]).longValue());
         } else if (fields[i + 1] instanceof Boolean flag) {
           json.write(name, flag);
+        } else if (fields[i + 1] instanceof Origin request) {
+          json.write(name, request.id());
+          Trace trace = request.trace();
+          if (trace != null) {
+            json.write("trace_id", trace.id());
+          }
         } else if (fields[i + 1] instanceof List<?> texts) {
           json.writeStartArray(name);
           texts.forEach(each -> json.write(String.valueOf(each)));

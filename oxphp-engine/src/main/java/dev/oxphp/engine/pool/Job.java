@@ -5,6 +5,7 @@ import dev.oxphp.engine.exchange.PhpRequest;
 import dev.oxphp.engine.exchange.PhpResponse;
 import dev.oxphp.engine.exchange.Responder;
 import dev.oxphp.engine.log.Log;
+import dev.oxphp.engine.trace.Trace;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -21,6 +22,36 @@ public final class Job {
   public Job(PhpRequest request, Responder responder) {
     this.request = request;
     this.responder = responder;
+    noteQueued();
+  }
+
+  void noteQueued() {
+    Trace trace = request.trace();
+    if (trace != null) {
+      trace.queued();
+    }
+  }
+
+  /** Tells its trace, as do the next two. */
+  public void noteStarted(int worker) {
+    Trace trace = request.trace();
+    if (trace != null) {
+      trace.started(worker);
+    }
+  }
+
+  public void noteFailed(Enum<?> cause) {
+    Trace trace = request.trace();
+    if (trace != null) {
+      trace.failed(cause);
+    }
+  }
+
+  public void noteEnded() {
+    Trace trace = request.trace();
+    if (trace != null) {
+      trace.ended();
+    }
   }
 
   public PhpRequest request() {
@@ -45,7 +76,7 @@ public final class Job {
       responder.respond(response);
     } catch (RuntimeException e) {
       response.body().close();
-      Log.error("The server could not take a response", "request_id", request.id(), "error", e);
+      Log.error("The server could not take a response", "request_id", request, "error", e);
     }
   }
 
@@ -61,13 +92,15 @@ public final class Job {
     try {
       responder.abort();
     } catch (RuntimeException | LinkageError e) {
-      Log.error("The server could not drop a connection", "request_id", request.id(), "error", e);
+      Log.error("The server could not drop a connection", "request_id", request, "error", e);
     }
   }
 
   /** For a request that no worker will run. */
   public void refuse(ErrorResponse error) {
     request.body().close();
+    noteFailed(error);
+    noteEnded();
     answer(error.response());
   }
 }

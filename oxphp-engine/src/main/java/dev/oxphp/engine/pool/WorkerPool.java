@@ -123,6 +123,7 @@ public final class WorkerPool {
 
   /** Takes back a request that was admitted, and whose worker died before it began. */
   public void requeue(Job job) {
+    job.noteQueued();
     Worker taker;
     synchronized (this) {
       taker = place(job, queue::addFirst);

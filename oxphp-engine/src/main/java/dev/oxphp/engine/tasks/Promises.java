@@ -2,6 +2,7 @@ package dev.oxphp.engine.tasks;
 
 import dev.oxphp.engine.log.Log;
 import dev.oxphp.engine.tasks.Settlement.State;
+import dev.oxphp.engine.trace.Origin;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.util.HashMap;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Promises {
   private final TaskQueue queue;
-  private final String requestId;
+  private final Origin origin;
   private final @Nullable Task owner;
   private final Runnable wake;
   private final Map<Long, Task> open = new HashMap<>();
@@ -29,15 +30,15 @@ public final class Promises {
    * @param owner null unless it is a task that dispatches
    * @param wake called from any thread when one of these settles
    */
-  public Promises(TaskQueue queue, String requestId, @Nullable Task owner, Runnable wake) {
+  public Promises(TaskQueue queue, Origin origin, @Nullable Task owner, Runnable wake) {
     this.queue = queue;
-    this.requestId = requestId;
+    this.origin = origin;
     this.owner = owner;
     this.wake = wake;
   }
 
   public long dispatch(ByteBuffer work) throws AsyncException {
-    Task task = queue.dispatch(requestId, work, owner != null, wake);
+    Task task = queue.dispatch(origin, work, owner != null, wake);
     open.put(task.id(), task);
     return task.id();
   }
@@ -91,7 +92,7 @@ public final class Promises {
       Log.warn(
           "An async task failed and was never awaited",
           "request_id",
-          requestId,
+          origin,
           "error",
           first,
           "tasks",

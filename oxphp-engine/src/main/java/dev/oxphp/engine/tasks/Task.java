@@ -1,12 +1,13 @@
 package dev.oxphp.engine.tasks;
 
+import dev.oxphp.engine.trace.Origin;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A dispatched closure, and its promise. The queue's lock guards what changes. */
 public final class Task {
   private final long id;
-  private final String requestId;
+  private final Origin origin;
 
   final Runnable wakeOwner;
 
@@ -22,9 +23,9 @@ public final class Task {
   volatile @Nullable AsyncWorker worker;
   volatile boolean cancelled;
 
-  Task(long id, String requestId, ByteBuffer work, Runnable wakeOwner) {
+  Task(long id, Origin origin, ByteBuffer work, Runnable wakeOwner) {
     this.id = id;
-    this.requestId = requestId;
+    this.origin = origin;
     this.work = work;
     this.wakeOwner = wakeOwner;
   }
@@ -33,9 +34,9 @@ public final class Task {
     return id;
   }
 
-  /** Of the request that it works for. */
-  public String requestId() {
-    return requestId;
+  /** The request that it works for. */
+  public Origin origin() {
+    return origin;
   }
 
   /** The closure and its arguments, until it has ended. */

@@ -2,6 +2,7 @@ package dev.oxphp.engine.tasks;
 
 import dev.oxphp.config.AsyncPool;
 import dev.oxphp.engine.tasks.Settlement.State;
+import dev.oxphp.engine.trace.Origin;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.HashSet;
@@ -57,14 +58,14 @@ public final class TaskQueue {
     return queued.size() + carried.size();
   }
 
-  synchronized Task dispatch(String requestId, ByteBuffer work, boolean nested, Runnable wakeOwner)
+  synchronized Task dispatch(Origin origin, ByteBuffer work, boolean nested, Runnable wakeOwner)
       throws AsyncException {
     String obstacle = obstacle(work.limit() + OVERHEAD_BYTES, nested);
     if (obstacle != null) {
       rejected++;
       throw new AsyncException(obstacle);
     }
-    Task task = new Task(++dispatched, requestId, work, wakeOwner);
+    Task task = new Task(++dispatched, origin, work, wakeOwner);
     hold(task, work.limit() + OVERHEAD_BYTES);
     place(task);
     return task;

@@ -52,7 +52,7 @@ final class AsyncQuestions {
     }
     if (call.promises == null) {
       Task owner = call instanceof TaskCall task ? task.task : null;
-      call.promises = new Promises(queue, call.id(), owner, wake);
+      call.promises = new Promises(queue, call.origin(), owner, wake);
     }
     return call.promises;
   }

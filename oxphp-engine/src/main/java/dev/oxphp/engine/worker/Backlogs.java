@@ -55,7 +55,7 @@ final class Backlogs {
         sentBytes = sentNow;
         movedAt = clock.now();
       } else if (limit > 0 && clock.since(movedAt).toSeconds() >= limit) {
-        Log.info("Dropped a client that stopped reading", "request_id", job.request().id());
+        Log.info("Dropped a client that stopped reading", "request_id", job.request());
         job.abort();
         body.close();
       }

@@ -3,6 +3,7 @@ package dev.oxphp.engine.worker;
 import dev.oxphp.engine.background.Clock;
 import dev.oxphp.engine.tasks.Delivery;
 import dev.oxphp.engine.tasks.Promises;
+import dev.oxphp.engine.trace.Origin;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -59,8 +60,8 @@ abstract sealed class Call permits RequestCall, TaskCall, OuterCall {
     deadlines = new Deadlines(limitSeconds, clock);
   }
 
-  /** Of the request that it is or works for; empty if there is none. */
-  abstract String id();
+  /** The request that it is or works for. */
+  abstract Origin origin();
 
   void fail(Failure failure) {}
 

@@ -123,7 +123,7 @@ final class Conversation {
       body.read(read.position(), count, bytes);
       return new Command.Bytes(bytes.flip());
     } catch (IOException e) {
-      Log.error("Can't read a request's body back", "request_id", call.id(), "error", e);
+      Log.error("Can't read a request's body back", "request_id", call.origin(), "error", e);
       call.fail(Call.Failure.ERROR);
       return Command.CANCELLED;
     }
@@ -157,7 +157,7 @@ final class Conversation {
   private BridgeWait bridgeOf(Call call) {
     if (call.bridge == null) {
       Responder client = call instanceof RequestCall request ? request.job.responder() : null;
-      call.bridge = new BridgeWait(shared.bridges.open(client));
+      call.bridge = new BridgeWait(shared.bridges.open(client, call.origin().trace()));
     }
     return call.bridge;
   }

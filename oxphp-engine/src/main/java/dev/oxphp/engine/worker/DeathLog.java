@@ -30,13 +30,13 @@ record DeathLog(WorkCounters counters) {
         "script",
         request == null ? script : request.script().file(),
         "request_id",
-        running == null ? "" : running.id(),
+        running == null ? "" : running.origin(),
         "request",
         running instanceof RequestCall call ? call.methodAndPath() : "",
         "suspended_request_ids",
         carried.stream()
             .filter(call -> !call.equals(running) && !call.equals(death.untaken()))
-            .map(Call::id)
+            .map(call -> call.origin().id())
             .collect(Collectors.joining(" ")));
   }
 }

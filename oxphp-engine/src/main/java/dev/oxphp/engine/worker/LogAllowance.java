@@ -2,6 +2,7 @@ package dev.oxphp.engine.worker;
 
 import dev.oxphp.engine.background.Clock;
 import dev.oxphp.engine.log.Log;
+import dev.oxphp.engine.trace.Origin;
 import java.time.Duration;
 
 /**
@@ -17,16 +18,16 @@ final class LogAllowance {
   static final int LINE_OVERHEAD = 128;
 
   private final int worker;
-  private final String requestId;
+  private final Origin origin;
   private final Clock clock;
   private long renewAt;
   private long errorsLeft;
   private long othersLeft;
   private long dropped;
 
-  LogAllowance(int worker, String requestId, Clock clock) {
+  LogAllowance(int worker, Origin origin, Clock clock) {
     this.worker = worker;
-    this.requestId = requestId;
+    this.origin = origin;
     this.clock = clock;
     renewAt = clock.now();
   }
@@ -46,7 +47,7 @@ final class LogAllowance {
     }
     boolean admitted = (isError ? errorsLeft : othersLeft) >= 0;
     if (!admitted && dropped++ == 0) {
-      Log.warn("A request logs too much", "worker", worker, "request_id", requestId);
+      Log.warn("A request logs too much", "worker", worker, "request_id", origin);
     }
     return admitted;
   }
@@ -58,7 +59,7 @@ final class LogAllowance {
           "worker",
           worker,
           "request_id",
-          requestId,
+          origin,
           "messages",
           dropped);
       dropped = 0;

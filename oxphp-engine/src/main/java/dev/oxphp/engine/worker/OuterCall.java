@@ -1,6 +1,7 @@
 package dev.oxphp.engine.worker;
 
 import dev.oxphp.engine.background.Clock;
+import dev.oxphp.engine.trace.Origin;
 
 /** A worker's bootstrap, or its teardown. */
 final class OuterCall extends Call {
@@ -15,7 +16,7 @@ final class OuterCall extends Call {
   }
 
   @Override
-  String id() {
-    return "";
+  Origin origin() {
+    return Origin.NONE;
   }
 }

@@ -31,13 +31,13 @@ final class PhpLog {
             ? Level.SEVERE
             : syslogLevel <= SYSLOG_NOTICE ? Level.WARNING : Level.INFO;
     if (from == null || allowanceOf(from).admits(syslogLevel <= SYSLOG_ERROR, text)) {
-      Log.log(level, text, "worker", worker, "request_id", from == null ? "" : from.id());
+      Log.log(level, text, "worker", worker, "request_id", from == null ? "" : from.origin());
     }
   }
 
   private LogAllowance allowanceOf(Call call) {
     if (call.logAllowance == null) {
-      call.logAllowance = new LogAllowance(worker, call.id(), clock);
+      call.logAllowance = new LogAllowance(worker, call.origin(), clock);
     }
     return call.logAllowance;
   }

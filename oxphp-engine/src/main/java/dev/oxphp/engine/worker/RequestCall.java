@@ -4,6 +4,7 @@ import dev.oxphp.engine.background.Clock;
 import dev.oxphp.engine.pool.ErrorResponse;
 import dev.oxphp.engine.pool.Job;
 import dev.oxphp.engine.stats.Cancellation;
+import dev.oxphp.engine.trace.Origin;
 import org.jspecify.annotations.Nullable;
 
 /** A client's request. */
@@ -35,8 +36,8 @@ final class RequestCall extends Call {
   }
 
   @Override
-  String id() {
-    return job.request().id();
+  Origin origin() {
+    return job.request();
   }
 
   /** For the log, and so without the query, which may hold a secret. */
@@ -64,6 +65,7 @@ final class RequestCall extends Call {
     if (failure != Failure.ERROR) {
       noteCause(failure == Failure.TIMED_OUT ? Cancellation.TIMEOUT : Cancellation.SHUTDOWN);
     }
+    job.noteFailed(failure);
     response.fail(failure);
   }
 
@@ -83,5 +85,6 @@ final class RequestCall extends Call {
   void release() {
     super.release();
     job.request().body().close();
+    job.noteEnded();
   }
 }

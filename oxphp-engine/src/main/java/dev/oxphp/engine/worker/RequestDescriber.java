@@ -12,6 +12,8 @@ import dev.oxphp.engine.exchange.Script;
 import dev.oxphp.engine.protocol.RequestDescription;
 import dev.oxphp.engine.protocol.RequestDescription.Place;
 import dev.oxphp.engine.protocol.RequestDescription.Variable;
+import dev.oxphp.engine.trace.Origin;
+import dev.oxphp.engine.trace.Trace;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -51,32 +53,34 @@ final class RequestDescriber {
 
   /** The bootstrap is a request with no client. */
   RequestDescription bootstrap() {
-    return invocation("");
+    return invocation(Origin.NONE);
   }
 
   /** A call from Java has what the bootstrap has, and an id. */
-  RequestDescription invocation(String id) {
+  RequestDescription invocation(Origin origin) {
     String name = "/" + entryFile.getFileName();
     List<Variable> variables = new ArrayList<>(List.of(SOFTWARE));
     addScript(variables, new Script(entryFile, name, ""));
-    return clientless(id, name, entryFile.toString(), entryFile.toString(), variables);
+    return clientless(origin, name, entryFile.toString(), entryFile.toString(), variables);
   }
 
   /** With no ASYNC_BOOTSTRAP, the script is empty. */
   RequestDescription taskBootstrap(String script) {
-    return clientless("", "", script, "", List.of(SOFTWARE, documentRoot));
+    return clientless(Origin.NONE, "", script, "", List.of(SOFTWARE, documentRoot));
   }
 
-  /** Of the request that it works for, a task gets only the id. */
-  RequestDescription task(String requestId) {
-    return clientless(requestId, "", "", "", List.of(SOFTWARE, documentRoot));
+  /** Of the request that it works for, a task gets only the id and the trace. */
+  RequestDescription task(Origin origin) {
+    return clientless(origin, "", "", "", List.of(SOFTWARE, documentRoot));
   }
 
   private RequestDescription clientless(
-      String id, String path, String script, String namedScript, List<Variable> variables) {
+      Origin origin, String path, String script, String namedScript, List<Variable> own) {
+    List<Variable> variables = new ArrayList<>(own);
+    addTrace(variables, origin);
     Place place = new Place(root, namedRoot, namedScript, Map.of());
     return new RequestDescription(
-        unixTime(), 0, 200, id, "", "", path, script, "", "", "", place, variables);
+        unixTime(), 0, 200, origin.id(), "", "", path, script, "", "", "", place, variables);
   }
 
   RequestDescription request(PhpRequest request) {
@@ -104,6 +108,7 @@ final class RequestDescriber {
     Script script = request.script();
     addScript(variables, script);
     addConnection(variables, request.connection());
+    addTrace(variables, request);
     if (!script.variables().isEmpty()) {
       addExtra(variables, replaceable, script.variables());
     }
@@ -141,6 +146,14 @@ final class RequestDescriber {
     if (!script.pathInfo().isEmpty()) {
       variables.add(text("PATH_INFO", script.pathInfo()));
       variables.add(text("PATH_TRANSLATED", documentRoot.value() + script.pathInfo()));
+    }
+  }
+
+  /** By this variable the extension knows that the request is traced. */
+  private static void addTrace(List<Variable> variables, Origin origin) {
+    Trace trace = origin.trace();
+    if (trace != null) {
+      variables.add(text("TRACEPARENT", trace.traceparent()));
     }
   }
 

@@ -172,6 +172,7 @@ final class RequestThread extends WorkerThread<RequestCall> {
       response = ErrorResponse.SHUTTING_DOWN;
     }
     meter.gaveUp(call);
+    call.job.noteFailed(response);
     call.release();
     call.response.giveUp(response);
   }
@@ -235,9 +236,10 @@ final class RequestThread extends WorkerThread<RequestCall> {
       job.refuse(ErrorResponse.NO_BOOTSTRAP);
       return null;
     }
+    job.noteStarted(id);
     RequestDescription description =
         invoked
-            ? shared.describer.invocation(job.request().id())
+            ? shared.describer.invocation(job.request())
             : shared.describer.request(job.request());
     if (!description.fits()) {
       job.refuse(ErrorResponse.HEADERS_TOO_LARGE);
@@ -325,12 +327,16 @@ final class RequestThread extends WorkerThread<RequestCall> {
       call.reportedStuck = true;
       meter.stuck();
       long age = clock.since(call.startedAt).toSeconds();
-      Log.warn("Request is stuck", "worker", id, "request_id", call.id(), "age_seconds", age);
+      Log.warn("Request is stuck", "worker", id, "request_id", call.origin(), "age_seconds", age);
     }
   }
 
   void abandon() {
     Log.error("A worker is stuck in a system call; going on without it", "worker", id);
-    calls.all().forEach(call -> call.response.cutOff(ErrorResponse.SHUTTING_DOWN));
+    for (RequestCall call : calls.all()) {
+      call.job.noteFailed(ErrorResponse.SHUTTING_DOWN);
+      call.job.noteEnded();
+      call.response.cutOff(ErrorResponse.SHUTTING_DOWN);
+    }
   }
 }

@@ -80,7 +80,7 @@ final class ResponseBuilder {
         unsent.append(bytes);
       }
     } catch (IOException e) {
-      Log.error("Can't buffer a response", "request_id", job.request().id(), "error", e);
+      Log.error("Can't buffer a response", "request_id", job.request(), "error", e);
       giveUp(ErrorResponse.FAILED);
     }
   }
@@ -151,7 +151,7 @@ final class ResponseBuilder {
       Log.warn(
           "A stream went on beyond its Content-Length",
           "request_id",
-          job.request().id(),
+          job.request(),
           "dropped_bytes",
           writtenBytes - declared);
     }

@@ -20,7 +20,7 @@ final class SlowLog {
             "worker",
             worker.id,
             "request_id",
-            call.id(),
+            call.origin(),
             "request",
             call.methodAndPath(),
             "age_seconds",

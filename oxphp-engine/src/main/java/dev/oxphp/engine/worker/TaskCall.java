@@ -4,6 +4,7 @@ import dev.oxphp.engine.background.Clock;
 import dev.oxphp.engine.tasks.Delivery;
 import dev.oxphp.engine.tasks.Settlement;
 import dev.oxphp.engine.tasks.Task;
+import dev.oxphp.engine.trace.Origin;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +29,8 @@ final class TaskCall extends Call {
   }
 
   @Override
-  String id() {
-    return task.requestId();
+  Origin origin() {
+    return task.origin();
   }
 
   /** It ends with the request that it works for, also during a drain. */

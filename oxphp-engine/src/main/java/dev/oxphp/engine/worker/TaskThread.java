@@ -145,7 +145,7 @@ final class TaskThread extends WorkerThread<TaskCall> {
       return null;
     }
     TaskCall call = new TaskCall(calls.freeSlot(), task, requestLimitSeconds, clock);
-    return begin(call, ++taskCount, shared.describer.task(call.id()));
+    return begin(call, ++taskCount, shared.describer.task(call.origin()));
   }
 
   private @Nullable Task nextTask() {

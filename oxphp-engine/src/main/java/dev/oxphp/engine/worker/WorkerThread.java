@@ -9,6 +9,7 @@ import dev.oxphp.engine.protocol.Event;
 import dev.oxphp.engine.protocol.RequestDescription;
 import dev.oxphp.engine.runtime.Php;
 import dev.oxphp.engine.runtime.PhpDiedException;
+import dev.oxphp.engine.trace.Origin;
 import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -173,9 +174,9 @@ abstract sealed class WorkerThread<C extends Call> permits RequestThread, TaskTh
     return call;
   }
 
-  final String requestId() {
+  private Origin origin() {
     Call call = running;
-    return call == null ? "" : call.id();
+    return call == null ? Origin.NONE : call.origin();
   }
 
   private void run() {
@@ -300,7 +301,7 @@ abstract sealed class WorkerThread<C extends Call> permits RequestThread, TaskTh
       ready(directives);
     } else if (note instanceof Event.Dying dying) {
       lastFault = dying.why();
-      Log.error(lastFault + "; replacing the worker", "worker", id, "request_id", requestId());
+      Log.error(lastFault + "; replacing the worker", "worker", id, "request_id", origin());
       running = null;
       died(Death.failure(dying.why()));
     } else if (!note(note)) {

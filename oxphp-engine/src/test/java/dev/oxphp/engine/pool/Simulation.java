@@ -156,7 +156,8 @@ final class Simulation {
             new Connection("HTTP/1.1", false, "localhost", "127.0.0.1", 80, "127.0.0.1", 1),
             null,
             List.of(),
-            new Spool());
+            new Spool(),
+            null);
     Job job = new Job(request, responder);
     fates.put(job, fate);
     pool.submit(job);

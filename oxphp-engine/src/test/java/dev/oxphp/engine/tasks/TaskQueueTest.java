@@ -17,7 +17,7 @@ class TaskQueueTest {
   private static final int MIB = 1 << 20;
 
   private final TaskQueue queue = new TaskQueue(new AsyncPool(2, 3, 2, null), 4 * MIB);
-  private final Promises request = new Promises(queue, "r", null, () -> {});
+  private final Promises request = new Promises(queue, () -> "r", null, () -> {});
   private final AtomicInteger wakeUps = new AtomicInteger();
   private final AsyncWorker thread = new AsyncWorker(wakeUps::incrementAndGet);
 
@@ -95,7 +95,7 @@ class TaskQueueTest {
 
   @Test
   void aTaskMayDispatchOnlyWhileAFiberIsLeft() throws AsyncException {
-    Promises nested = new Promises(queue, "r", running(), () -> {});
+    Promises nested = new Promises(queue, () -> "r", running(), () -> {});
     running();
     running();
     nested.dispatch(ByteBuffer.allocate(1));

@@ -10,7 +10,7 @@ class LogAllowanceTest {
   private static final String KIB = "x".repeat(1024 - LogAllowance.LINE_OVERHEAD);
 
   private final ManualClock clock = new ManualClock();
-  private final LogAllowance allowance = new LogAllowance(0, "id", clock);
+  private final LogAllowance allowance = new LogAllowance(0, () -> "id", clock);
 
   private long admitted(boolean errors, String text) {
     return IntStream.range(0, 100_000).filter(i -> allowance.admits(errors, text)).count();

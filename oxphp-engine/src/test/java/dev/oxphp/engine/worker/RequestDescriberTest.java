@@ -29,7 +29,8 @@ class RequestDescriberTest {
                 new Connection("HTTP/1.1", false, "localhost", "127.0.0.1", 80, "127.0.0.1", 1),
                 null,
                 List.of(new Header("X-Role", "client")),
-                new Spool()));
+                new Spool(),
+                null));
   }
 
   @Test

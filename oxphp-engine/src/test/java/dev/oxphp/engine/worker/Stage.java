@@ -84,7 +84,8 @@ final class Stage implements PhpRuntime {
             null,
             List.of());
     threads =
-        new WorkerThreads(settings, this, new DeploymentState(settings, client -> null, clock));
+        new WorkerThreads(
+            settings, this, new DeploymentState(settings, (client, trace) -> null, clock));
     pool = new WorkerPool(settings.pool(), new PoolCounters(), clock::now, threads::launch);
     started = pool.start();
   }
@@ -134,7 +135,8 @@ final class Stage implements PhpRuntime {
             new Connection("HTTP/1.1", false, "localhost", "127.0.0.1", 80, "127.0.0.1", 1),
             null,
             List.of(),
-            Spool.of(body.getBytes(UTF_8)));
+            Spool.of(body.getBytes(UTF_8)),
+            null);
     pool.submit(new Job(request, response::complete));
     return response.orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS);
   }

@@ -2,26 +2,41 @@ package dev.oxphp.it.harness;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jboss.shrinkwrap.api.exporter.ZipExporter;
 
-/** A second WildFly, which runs standalone-microprofile.xml with one application. */
+/** A second WildFly, which runs standalone-microprofile.xml with some applications. */
 public final class MicroProfileWildFly implements AutoCloseable {
   private static final String CONFIGURATION = "standalone-microprofile.xml";
 
   private final Server server;
+  private final int httpPort = Workspace.freePort();
 
-  /** Returns when the management port listens, which is before the application is up. */
-  public MicroProfileWildFly(String name, Fixture fixture) {
+  /**
+   * Returns when the management port listens, which is before the applications are up.
+   *
+   * @param collector the URL to which all of its telemetry goes
+   */
+  public MicroProfileWildFly(String collector, Map<String, Fixture> applications) {
     Path home = Path.of(System.getProperty("it.home"));
     Path base = Workspace.folder("microprofile").resolve("base");
     ManagedHost.copyTree(home.resolve("standalone"), base);
     Path file = base.resolve("configuration/" + CONFIGURATION);
     // As shipped, it would send traces to whatever listens on the collector's default port.
     String xml = Workspace.unchecked(() -> Files.readString(file));
-    Workspace.write(file, xml.replaceAll("<subsystem xmlns=\"[^\"]*telemetry:[^\"]*\"/>", ""));
-    Deployments.withProduct(name, fixture.orUnder(Isolation.ofThisRun()))
-        .as(ZipExporter.class)
-        .exportTo(base.resolve("deployments/" + name + ".war").toFile());
+    String redirected =
+        xml.replaceFirst(
+            "(<subsystem xmlns=\"urn:wildfly:opentelemetry:[^\"]*\")/>",
+            "$1><exporter endpoint='" + collector + "'/></subsystem>");
+    if (redirected.equals(xml)) {
+      throw new AssertionError("No opentelemetry subsystem to point at the test in " + file);
+    }
+    Workspace.write(file, redirected);
+    applications.forEach(
+        (name, fixture) ->
+            Deployments.withProduct(name, fixture.orUnder(Isolation.ofThisRun()))
+                .as(ZipExporter.class)
+                .exportTo(base.resolve("deployments/" + name + ".war").toFile()));
 
     int port = Workspace.freePort();
     ProcessBuilder command =
@@ -39,10 +54,14 @@ public final class MicroProfileWildFly implements AutoCloseable {
                 home.resolve("modules").toString(),
                 "org.jboss.as.standalone",
                 "--server-config=" + CONFIGURATION,
-                "-Djboss.http.port=" + Workspace.freePort(),
+                "-Djboss.http.port=" + httpPort,
                 "-Djboss.https.port=" + Workspace.freePort(),
                 "-Djboss.management.http.port=" + port));
     server = Server.start(command.directory(base.toFile()), port);
+  }
+
+  public App app(String name) {
+    return new App(server.onPort(httpPort), "/" + name);
   }
 
   /** A client for the management port. */

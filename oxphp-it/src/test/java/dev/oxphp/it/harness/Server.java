@@ -41,6 +41,11 @@ public final class Server {
     return server;
   }
 
+  /** The same server, for a client of another of its ports. */
+  Server onPort(int other) {
+    return new Server(process, Path.of(log.toString()), other);
+  }
+
   /** Sends SIGTERM and waits for the end. */
   void stop() {
     stopped = true;

@@ -39,7 +39,8 @@ public final class StandaloneContainer extends ForkingContainer {
     if (otherJar != null) {
       arguments = List.of("-jar", otherJar);
     } else if (Files.exists(folder.resolve(Fixture.BEANS))) {
-      String classPath = Workspace.JAR + ":" + folder.resolve("WEB-INF/classes");
+      String classPath =
+          "%s:%s/WEB-INF/classes:%2$s/WEB-INF/lib/*".formatted(Workspace.JAR, folder);
       arguments = List.of(ClassArchive.option(), "-cp", classPath, "dev.oxphp.standalone.Main");
     } else {
       arguments = List.of(ClassArchive.option(), "-jar", Workspace.JAR.toString());

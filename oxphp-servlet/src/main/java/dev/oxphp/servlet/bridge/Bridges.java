@@ -6,8 +6,11 @@ import dev.oxphp.engine.exchange.Bridge;
 import dev.oxphp.engine.exchange.PhpRequest;
 import dev.oxphp.engine.exchange.Responder;
 import dev.oxphp.engine.log.Log;
+import dev.oxphp.engine.trace.Trace;
 import dev.oxphp.servlet.bridge.Wire.Status;
 import dev.oxphp.servlet.database.DataSources;
+import dev.oxphp.servlet.tracing.RequestTrace;
+import dev.oxphp.servlet.tracing.Tracing;
 import dev.oxphp.servlet.transfer.RequestHandle;
 import java.util.Objects;
 import java.util.concurrent.Executor;
@@ -50,10 +53,10 @@ public final class Bridges implements Bridge.Source, AutoCloseable {
   }
 
   /** Lets Java call PHP, which has started. Call this once, on a thread of the deployment. */
-  public void sendCallsTo(BiConsumer<PhpRequest, Responder> engine) {
+  public void sendCallsTo(BiConsumer<PhpRequest, Responder> engine, Tracing tracing) {
     PhpClientBeans clients = beans == null ? null : beans.clients();
     if (clients != null) {
-      PhpCalls opened = new PhpCalls(engine, new BeanThreads(capacity));
+      PhpCalls opened = new PhpCalls(engine, new BeanThreads(capacity), tracing);
       phpCalls = opened;
       clients.connect(opened);
     }
@@ -74,10 +77,12 @@ public final class Bridges implements Bridge.Source, AutoCloseable {
   }
 
   @Override
-  public Bridge open(@Nullable Responder client) {
+  public Bridge open(@Nullable Responder client, @Nullable Trace trace) {
     Bridge bridge =
         new RequestBridge(
-            this, client instanceof RequestHandle.Owner owner ? owner.handle() : null);
+            this,
+            client instanceof RequestHandle.Owner owner ? owner.handle() : null,
+            trace instanceof RequestTrace traced ? traced.newSpans() : null);
     return client instanceof PhpCall call ? call.bridge(bridge) : bridge;
   }
 

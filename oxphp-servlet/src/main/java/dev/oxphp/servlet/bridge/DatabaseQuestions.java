@@ -9,6 +9,8 @@ import dev.oxphp.servlet.database.RequestDatabases;
 import dev.oxphp.servlet.database.RequestDatabases.Operation;
 import dev.oxphp.servlet.database.RequestDatabases.Pdo;
 import dev.oxphp.servlet.database.Source;
+import dev.oxphp.servlet.database.Statements;
+import dev.oxphp.servlet.tracing.Place;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -55,11 +57,11 @@ final class DatabaseQuestions {
     this.spareThread = spareThread;
   }
 
-  CompletableFuture<byte[]> aboutPdo(Question question) {
+  CompletableFuture<byte[]> aboutPdo(Question question, @Nullable Place place) {
     try {
       return switch (question.topic) {
         case FIND_DATA_SOURCE -> find(sources.named(question.text()));
-        case SQL -> perform(question);
+        case SQL -> perform(question, place);
         default -> completedFuture(success(atOnce(question), null, null));
       };
     } catch (SQLException | IOException e) {
@@ -125,7 +127,8 @@ final class DatabaseQuestions {
     }
   }
 
-  private CompletableFuture<byte[]> perform(Question question) throws SQLException {
+  private CompletableFuture<byte[]> perform(Question question, @Nullable Place place)
+      throws SQLException {
     checkTransaction();
     Input fields = append(question.integer(), question.bytes());
     Operation operation = Operation.values()[Math.toIntExact(question.integer())];
@@ -137,23 +140,33 @@ final class DatabaseQuestions {
             Arrays.stream(question.text().split("\0", -1)).filter(one -> !one.isEmpty()).toList());
     boolean wantsSettings = question.integer() != 0;
     CompletableFuture<byte[]> answer =
-        submit(open -> perform(open, operation, pdo, fields, wantsSettings));
+        submit(open -> perform(open, operation, pdo, fields, wantsSettings, place));
     input = null;
     return answer.whenComplete((bytes, failure) -> fields.close());
   }
 
   private static byte[] perform(
-      RequestDatabases open, Operation operation, Pdo pdo, Input fields, boolean wantsSettings) {
+      RequestDatabases open,
+      Operation operation,
+      Pdo pdo,
+      Input fields,
+      boolean wantsSettings,
+      @Nullable Place place) {
     // If only PHP believes in a transaction, it must go on doing so until it has rolled back.
     boolean lost = pdo.inTransaction() && !open.isBegun(pdo.id());
     try {
-      Object value = open.perform(operation, pdo, fields);
+      Object value =
+          place == null || !Statements.isTraced(operation)
+              ? open.perform(operation, pdo, fields)
+              : place.query(
+                  () -> open.perform(operation, pdo, fields),
+                  () -> Statements.describe(operation, pdo.source(), fields));
       List<String> settings = wantsSettings ? open.settingsOf(pdo.id()) : null;
       return success(
           value,
           lost || open.isBegun(pdo.id()),
           settings == null ? null : String.join("\0", settings));
-    } catch (SQLException | IOException | RuntimeException | OutOfMemoryError e) {
+    } catch (Exception | OutOfMemoryError e) {
       return failure(e, lost || open.isBegun(pdo.id()));
     }
   }
@@ -189,14 +202,15 @@ final class DatabaseQuestions {
         });
   }
 
-  CompletableFuture<byte[]> commit() {
+  CompletableFuture<byte[]> commit(@Nullable Place place) {
     checkTransaction();
     transaction = Transaction.NONE;
-    return submit(
+    Work commit =
         open -> {
           open.commitJta();
           return Answer.of(null);
-        });
+        };
+    return submit(place == null ? commit : open -> place.call("COMMIT", () -> commit.on(open)));
   }
 
   void rollBack() {

@@ -138,9 +138,10 @@ final class NamedBean {
 
   /** A method that PHP may call. */
   final class Operation {
+    final String label;
+
     private final Type view;
     private final Method method;
-    private final String label;
     private final Arguments arguments;
     private final List<JavaType> parameters;
     private final Map<Class<?>, Optional<List<String>>> rolesByClass = new ConcurrentHashMap<>();

@@ -13,6 +13,7 @@ import dev.oxphp.servlet.PhpCallException.Reason;
 import dev.oxphp.servlet.PhpException;
 import dev.oxphp.servlet.bridge.Wire.Status;
 import dev.oxphp.servlet.bridge.Wire.Topic;
+import dev.oxphp.servlet.tracing.RequestTrace;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -29,6 +30,8 @@ final class PhpCall implements Invocation {
   /** Completed on a thread of the engine's, once the request has been reset. */
   final CompletableFuture<PhpCall> ended = new CompletableFuture<>();
 
+  final @Nullable RequestTrace trace;
+
   private final String label;
   private final Spool question;
   private final boolean nested;
@@ -38,11 +41,17 @@ final class PhpCall implements Invocation {
   private volatile @Nullable String fault;
   private volatile int status;
 
-  PhpCall(String label, Spool question, boolean nested, boolean callerHasTransaction) {
+  PhpCall(
+      String label,
+      Spool question,
+      boolean nested,
+      boolean callerHasTransaction,
+      @Nullable RequestTrace trace) {
     this.label = label;
     this.question = question;
     this.nested = nested;
     this.callerHasTransaction = callerHasTransaction;
+    this.trace = trace;
   }
 
   @Override
@@ -68,7 +77,18 @@ final class PhpCall implements Invocation {
     } catch (IOException e) {
       faulted(e.toString());
     }
+    if (trace != null) {
+      endSpan(trace);
+    }
     ended.complete(this);
+  }
+
+  private void endSpan(RequestTrace traced) {
+    Question said = outcome;
+    if (said == null || said.topic == Topic.THROW) {
+      traced.fail((said == null ? PhpCallException.class : PhpException.class).getName());
+    }
+    traced.leave();
   }
 
   /** Answers the questions about this call, and leaves the others to {@code rest}. */

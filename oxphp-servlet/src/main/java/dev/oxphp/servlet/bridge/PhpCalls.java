@@ -8,6 +8,8 @@ import dev.oxphp.servlet.PhpCallException;
 import dev.oxphp.servlet.PhpCallException.Reason;
 import dev.oxphp.servlet.database.CallersTransaction;
 import dev.oxphp.servlet.http.RequestIds;
+import dev.oxphp.servlet.tracing.RequestTrace;
+import dev.oxphp.servlet.tracing.Tracing;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Callable;
@@ -29,12 +31,14 @@ final class PhpCalls implements AutoCloseable {
   /** For the code that waits on a stage, which must not run on a worker's thread. */
   private final BeanThreads threads;
 
+  private final Tracing tracing;
   private final BooleanSupplier inTransaction = CallersTransaction.detector();
 
   /** Call this on a thread of the deployment. */
-  PhpCalls(BiConsumer<PhpRequest, Responder> engine, BeanThreads threads) {
+  PhpCalls(BiConsumer<PhpRequest, Responder> engine, BeanThreads threads, Tracing tracing) {
     this.engine = engine;
     this.threads = threads;
+    this.tracing = tracing;
   }
 
   /** Runs what PHP has called, so that the pool can tell that a worker waits for its calls. */
@@ -67,7 +71,7 @@ final class PhpCalls implements AutoCloseable {
     PhpCall call = send(label, question, false);
     CompletableFuture<@Nullable Object> future = new CompletableFuture<>();
     AtomicBoolean begun = new AtomicBoolean();
-    Runnable finish =
+    Runnable complete =
         () -> {
           try {
             if (!begun.getAndSet(true)) {
@@ -77,6 +81,8 @@ final class PhpCalls implements AutoCloseable {
             future.completeExceptionally(e);
           }
         };
+    RequestTrace trace = call.trace;
+    Runnable finish = trace == null ? complete : () -> trace.runAsCaller(complete);
     Runnable asCaller =
         () -> {
           try {
@@ -98,8 +104,10 @@ final class PhpCalls implements AutoCloseable {
       body.close();
       throw new PhpCallException(Reason.NOT_RUN, label + "(): Can't store the arguments: " + e);
     }
-    PhpCall call = new PhpCall(label, body, nested, inTransaction.getAsBoolean());
-    engine.accept(Invocation.request(RequestIds.choose(null), label, body), call);
+    String id = RequestIds.choose(null);
+    PhpCall call =
+        new PhpCall(label, body, nested, inTransaction.getAsBoolean(), tracing.ofCall(label, id));
+    engine.accept(Invocation.request(id, label, body, call.trace), call);
     return call;
   }
 

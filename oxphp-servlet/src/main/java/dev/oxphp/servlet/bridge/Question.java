@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.oxphp.servlet.bridge.Wire.Status;
 import dev.oxphp.servlet.bridge.Wire.Tag;
 import dev.oxphp.servlet.bridge.Wire.Topic;
+import dev.oxphp.servlet.tracing.PhpSpans;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.DateTimeException;
@@ -31,11 +32,16 @@ final class Question {
 
   final Topic topic;
 
+  /** Which Fiber asks. Only a request that is traced tells. */
+  final long fiber;
+
   private final ByteBuffer input;
 
   Question(byte[] bytes) {
     input = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
-    topic = oneOf(TOPICS, "topic");
+    Topic first = oneOf(TOPICS, "topic");
+    fiber = first == Topic.IN_FIBER ? integer() : PhpSpans.NO_FIBER;
+    topic = first == Topic.IN_FIBER ? oneOf(TOPICS, "topic") : first;
   }
 
   /** The next value, which is an integer. */

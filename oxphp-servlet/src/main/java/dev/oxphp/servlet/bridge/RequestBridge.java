@@ -4,6 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.oxphp.engine.exchange.Bridge;
 import dev.oxphp.servlet.bridge.Wire.Status;
+import dev.oxphp.servlet.tracing.PhpSpans;
+import dev.oxphp.servlet.tracing.Place;
 import dev.oxphp.servlet.transfer.RequestHandle;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -14,13 +16,15 @@ import org.jspecify.annotations.Nullable;
 final class RequestBridge implements Bridge {
   private final Bridges application;
   private final @Nullable RequestHandle handle;
+  private final @Nullable PhpSpans spans;
   private @Nullable ServletSession session;
   private @Nullable BeanCallQueue calls;
   private @Nullable DatabaseQuestions databases;
 
-  RequestBridge(Bridges application, @Nullable RequestHandle handle) {
+  RequestBridge(Bridges application, @Nullable RequestHandle handle, @Nullable PhpSpans spans) {
     this.application = application;
     this.handle = handle;
+    this.spans = spans;
   }
 
   @Override
@@ -50,11 +54,20 @@ final class RequestBridge implements Bridge {
       case TAKE_CALL, RETURN, THROW ->
           throw new BridgeException(Status.UNAVAILABLE, "This is no call from Java");
       case FIND_DATA_SOURCE, SQL_PIECE, SQL, NEXT_PAGE, DROP_RESULT, ROLL_BACK_PDO, CLOSE_PDO ->
-          databases().aboutPdo(question);
+          databases().aboutPdo(question, placeOf(question));
       case BEGIN -> databases().begin();
-      case COMMIT -> databases().commit();
+      case COMMIT -> databases().commit(placeOf(question));
       case ROLL_BACK -> done(databases()::rollBack);
+      case IN_FIBER ->
+          throw new BridgeException(Status.INVALID_ARGUMENT, "The Fiber is named twice");
+      case START_SPAN, SET_SPAN, FAIL_SPAN, END_SPAN, TRACEPARENT, TRACE_HEADERS ->
+          now(spans == null ? null : SpanQuestions.answer(question, spans));
     };
+  }
+
+  /** Null without tracing. */
+  private @Nullable Place placeOf(Question question) {
+    return spans == null ? null : spans.place(question.fiber);
   }
 
   private static CompletableFuture<byte[]> now(@Nullable Object value) {
@@ -86,11 +99,13 @@ final class RequestBridge implements Bridge {
     if (databases != null) {
       databases.checkTransaction();
     }
+    Callable<byte[]> work =
+        () -> PhpCalls.forPhp(() -> operation.call(values, role -> isUserInRole(role).join()));
+    Place place = placeOf(question);
     CompletableFuture<byte[]> answer =
-        submit(
-            () -> PhpCalls.forPhp(() -> operation.call(values, role -> isUserInRole(role).join())));
+        submit(place == null ? work : () -> place.call(operation.label, work));
     if (handle == null && databases == null) {
-      release();
+      releaseThread();
     }
     return answer;
   }
@@ -124,6 +139,13 @@ final class RequestBridge implements Bridge {
 
   @Override
   public void release() {
+    if (spans != null) {
+      spans.endAll();
+    }
+    releaseThread();
+  }
+
+  private void releaseThread() {
     if (databases != null) {
       databases.release();
     }

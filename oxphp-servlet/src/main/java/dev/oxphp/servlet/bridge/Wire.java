@@ -31,7 +31,14 @@ final class Wire {
     CLOSE_PDO,
     BEGIN,
     COMMIT,
-    ROLL_BACK
+    ROLL_BACK,
+    IN_FIBER,
+    START_SPAN,
+    SET_SPAN,
+    FAIL_SPAN,
+    END_SPAN,
+    TRACEPARENT,
+    TRACE_HEADERS
   }
 
   /** How an answer begins. Each but the first is a class of PHP exception. */

@@ -36,6 +36,7 @@ public final class Input implements AutoCloseable {
   private final DataSources sources;
   private final Spool spool;
   private int shareTaken;
+  private String subject = "";
 
   public Input(DataSources sources) {
     this.sources = sources;
@@ -81,7 +82,13 @@ public final class Input implements AutoCloseable {
     for (Map.Entry<String, Argument> field : fields.entrySet()) {
       field.setValue(withText(field.getKey(), field.getValue()));
     }
+    subject = fields.containsKey("") ? fields.get("").text() : "";
     return fields;
+  }
+
+  /** Empty until it has been read. */
+  String subject() {
+    return subject;
   }
 
   private Argument withText(String name, Argument field) throws SQLException, IOException {

@@ -68,6 +68,18 @@ final class SqlScanner {
         scanner.vocabulary.words);
   }
 
+  /** The text in pieces: each is a quote, a comment, a word, a placeholder or a sign. */
+  static List<String> tokens(String text, Set<Syntax> syntax) {
+    SqlScanner scanner = new SqlScanner(text, syntax);
+    List<String> tokens = new ArrayList<>();
+    for (int at = 0; at < text.length(); ) {
+      int end = Math.min(scanner.token(at), text.length());
+      tokens.add(text.substring(at, end));
+      at = end;
+    }
+    return tokens;
+  }
+
   /** Returns where the next one starts, as do the methods that this calls. */
   private int token(int at) {
     char first = text.charAt(at);

@@ -18,6 +18,7 @@ import dev.oxphp.servlet.releases.ReleaseListener;
 import dev.oxphp.servlet.releases.ReleaseSource;
 import dev.oxphp.servlet.releases.Releases;
 import dev.oxphp.servlet.releases.RunningRelease;
+import dev.oxphp.servlet.tracing.Tracing;
 import dev.oxphp.servlet.transfer.InFlight;
 import dev.oxphp.servlet.transfer.RequestHandler;
 import dev.oxphp.servlet.transfer.Traffic;
@@ -47,6 +48,7 @@ public final class PhpApplication implements AutoCloseable {
   private final WarFiles warFiles;
   private final Php php;
   private final Supplier<Executor> contexts;
+  private final Tracing tracing;
   private final Traffic traffic = new Traffic();
   private final Releases releases;
   private final JobSupervisor jobs;
@@ -86,7 +88,8 @@ public final class PhpApplication implements AutoCloseable {
     }
     application.bridges = bridges;
     Releases releases = application.releases;
-    bridges.sendCallsTo((request, responder) -> releases.handler().submit(request, responder));
+    bridges.sendCallsTo(
+        (request, responder) -> releases.handler().submit(request, responder), application.tracing);
     JobSupervisor jobs = application.jobs;
     application.monitor =
         Monitor.start(
@@ -144,6 +147,7 @@ public final class PhpApplication implements AutoCloseable {
     warFiles = WarFiles.of(context);
     this.php = php;
     this.contexts = contexts;
+    tracing = Tracing.of(context);
     jobs = new JobSupervisor(first.pool().drainTimeout());
     Releases.Starter next =
         abandoned -> {
@@ -184,7 +188,8 @@ public final class PhpApplication implements AutoCloseable {
               workers::submit,
               inFlight,
               traffic,
-              contexts);
+              contexts,
+              tracing);
       return new RunningRelease(settings, handler, inFlight, workers);
     } catch (RuntimeException | Error e) {
       workers.close();

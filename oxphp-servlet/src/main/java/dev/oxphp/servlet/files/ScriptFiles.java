@@ -146,7 +146,7 @@ public final class ScriptFiles {
     Log.warn(
         "The file that a script named is not sent",
         "request_id",
-        request.id(),
+        request,
         "header",
         named.name() + ": " + WireText.asUtf8(name),
         "cause",

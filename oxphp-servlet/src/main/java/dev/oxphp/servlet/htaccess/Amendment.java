@@ -63,7 +63,8 @@ public final class Amendment {
         request.connection(),
         login,
         visit.exchange.requestHeaders.lines(),
-        request.body());
+        request.body(),
+        request.trace());
   }
 
   private Map<String, String> variables() {

@@ -142,7 +142,7 @@ final class AsyncTransfer implements Responder, RequestHandle.Owner, WriteListen
     }
     try {
       if (sink.begin(head)) {
-        Pieces body = new Pieces(answer.body(), head.contentLength(), sink.requestId());
+        Pieces body = new Pieces(answer.body(), head.contentLength(), sink);
         exchange.send(body::poll, this::onSent, this::onUnsent);
       } else {
         onSent();
@@ -174,7 +174,7 @@ final class AsyncTransfer implements Responder, RequestHandle.Owner, WriteListen
         // What is still buffered fails here. At completion Undertow would log that as an error.
         output.close();
       } catch (IOException e) {
-        Log.debug("A response was not sent in full", "request_id", sink.requestId(), "error", e);
+        Log.debug("A response was not sent in full", "request_id", sink, "error", e);
       }
     }
     complete();
@@ -289,7 +289,7 @@ final class AsyncTransfer implements Responder, RequestHandle.Owner, WriteListen
 
   @Override
   public void onError(Throwable error) {
-    Log.debug("A response was not sent in full", "request_id", sink.requestId(), "error", error);
+    Log.debug("A response was not sent in full", "request_id", sink, "error", error);
     complete();
   }
 
@@ -311,7 +311,7 @@ final class AsyncTransfer implements Responder, RequestHandle.Owner, WriteListen
       try {
         async.complete();
       } catch (IllegalStateException e) {
-        Log.debug("The container ended a request first", "request_id", sink.requestId());
+        Log.debug("The container ended a request first", "request_id", sink);
       } finally {
         onEnd.run();
       }

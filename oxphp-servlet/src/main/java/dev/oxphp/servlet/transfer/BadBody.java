@@ -3,6 +3,7 @@ package dev.oxphp.servlet.transfer;
 import dev.oxphp.engine.exchange.Header;
 import dev.oxphp.engine.exchange.PhpResponse;
 import dev.oxphp.engine.log.Log;
+import dev.oxphp.engine.trace.Origin;
 import java.io.IOException;
 
 /** Why a request's body will not reach PHP. */
@@ -30,13 +31,9 @@ final class BadBody extends Exception {
     return new BadBody(501, "Not Implemented: the only Transfer-Encoding is chunked");
   }
 
-  static BadBody notStored(String requestId, IOException cause) {
+  static BadBody notStored(Origin origin, IOException cause) {
     Log.error(
-        "A request body can't be stored in java.io.tmpdir",
-        "request_id",
-        requestId,
-        "error",
-        cause);
+        "A request body can't be stored in java.io.tmpdir", "request_id", origin, "error", cause);
     return new BadBody(500, "Internal Server Error");
   }
 

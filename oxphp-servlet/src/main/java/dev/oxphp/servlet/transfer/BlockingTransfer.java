@@ -89,7 +89,7 @@ final class BlockingTransfer implements Responder, RequestHandle.Owner {
     try (ResponseBody body = response.body()) {
       ResponseHead head = sink.headOf(response);
       if (sink.begin(head)) {
-        write(new Pieces(body, head.contentLength(), sink.requestId()));
+        write(new Pieces(body, head.contentLength(), sink));
         sink.end(head);
       }
     } catch (ResponseBody.GivenUp e) {

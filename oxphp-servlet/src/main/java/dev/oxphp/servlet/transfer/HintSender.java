@@ -22,7 +22,7 @@ record HintSender(EarlyHints setting, PhpRequest request, ResponseSink sink, Req
               .writeFirst(() -> sink.hint(hints))
               .exceptionally(
                   error -> {
-                    Log.debug("A 103 was not sent", "request_id", request.id(), "error", error);
+                    Log.debug("A 103 was not sent", "request_id", request, "error", error);
                     return null;
                   });
     }

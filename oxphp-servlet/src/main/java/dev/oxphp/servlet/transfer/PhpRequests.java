@@ -6,6 +6,7 @@ import dev.oxphp.engine.exchange.Login;
 import dev.oxphp.engine.exchange.PhpRequest;
 import dev.oxphp.engine.exchange.Script;
 import dev.oxphp.engine.exchange.Spool;
+import dev.oxphp.engine.trace.Origin;
 import dev.oxphp.servlet.files.ScriptFiles;
 import dev.oxphp.servlet.htaccess.Client;
 import dev.oxphp.servlet.http.WireText;
@@ -27,10 +28,10 @@ final class PhpRequests {
 
   /** The request with a body that is still empty. */
   static PhpRequest copy(
-      HttpServletRequest request, Client client, String id, Target target, Script script) {
+      HttpServletRequest request, Client client, Origin origin, Target target, Script script) {
     String user = request.getRemoteUser();
     return new PhpRequest(
-        id,
+        origin.id(),
         client.method(),
         client.uri(),
         Objects.requireNonNullElse(target.query(), ""),
@@ -40,7 +41,8 @@ final class PhpRequests {
             ? null
             : new Login(user, Objects.requireNonNullElse(request.getAuthType(), "")),
         client.headers(),
-        new Spool());
+        new Spool(),
+        origin.trace());
   }
 
   /** The same request with a {@code Content-Length} that fits the body that it has now. */
@@ -57,7 +59,8 @@ final class PhpRequests {
         request.connection(),
         request.login(),
         headers,
-        request.body());
+        request.body(),
+        request.trace());
   }
 
   private static Connection connection(HttpServletRequest request) {

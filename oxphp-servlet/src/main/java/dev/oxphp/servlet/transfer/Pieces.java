@@ -2,6 +2,7 @@ package dev.oxphp.servlet.transfer;
 
 import dev.oxphp.engine.exchange.ResponseBody;
 import dev.oxphp.engine.log.Log;
+import dev.oxphp.engine.trace.Origin;
 import dev.oxphp.servlet.http.ResponseHead;
 import java.io.IOException;
 import java.util.Arrays;
@@ -10,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 /** A response's body, held to the length that was declared for it. */
 final class Pieces {
   private final ResponseBody body;
-  private final String requestId;
+  private final Origin origin;
   private final boolean declared;
   private long remaining;
 
-  Pieces(ResponseBody body, long contentLength, String requestId) {
+  Pieces(ResponseBody body, long contentLength, Origin origin) {
     this.body = body;
-    this.requestId = requestId;
+    this.origin = origin;
     this.declared = contentLength != ResponseHead.UNDECLARED;
     this.remaining = declared ? contentLength : Long.MAX_VALUE;
   }
@@ -40,7 +41,7 @@ final class Pieces {
       Log.warn(
           "A stream ended short of its Content-Length",
           "request_id",
-          requestId,
+          origin,
           "missing_bytes",
           remaining);
       throw new ResponseBody.GivenUp();
@@ -50,7 +51,7 @@ final class Pieces {
     } catch (ResponseBody.GivenUp e) {
       throw e;
     } catch (IOException e) {
-      Log.warn("A response's body can't be read", "request_id", requestId, "error", e.toString());
+      Log.warn("A response's body can't be read", "request_id", origin, "error", e.toString());
       throw new ResponseBody.GivenUp();
     }
   }

@@ -31,7 +31,7 @@ final class ReadyWriter {
     this.sink = sink;
     this.output = output;
     this.head = sink.headOf(response);
-    this.pieces = new Pieces(response.body(), head.contentLength(), sink.requestId());
+    this.pieces = new Pieces(response.body(), head.contentLength(), sink);
     this.unflushed = pieces.streamed();
   }
 

@@ -23,6 +23,9 @@ import dev.oxphp.servlet.routing.RequestPath;
 import dev.oxphp.servlet.routing.Resolution;
 import dev.oxphp.servlet.routing.Route;
 import dev.oxphp.servlet.routing.Router;
+import dev.oxphp.servlet.tracing.Current;
+import dev.oxphp.servlet.tracing.RequestTrace;
+import dev.oxphp.servlet.tracing.Tracing;
 import dev.oxphp.servlet.webapp.WarFiles;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletException;
@@ -57,6 +60,7 @@ public final class RequestHandler {
   private final InFlight inFlight;
   private final Traffic traffic;
   private final Supplier<Executor> contexts;
+  private final Tracing tracing;
   private volatile @Nullable RequestHandler successor;
 
   public RequestHandler(
@@ -68,7 +72,8 @@ public final class RequestHandler {
       BiConsumer<PhpRequest, Responder> engine,
       InFlight inFlight,
       Traffic traffic,
-      Supplier<Executor> contexts) {
+      Supplier<Executor> contexts,
+      Tracing tracing) {
     this.container = container;
     this.router = new Router(settings.application(), settings.fileRules());
     this.htaccess =
@@ -85,6 +90,7 @@ public final class RequestHandler {
     this.inFlight = inFlight;
     this.traffic = traffic;
     this.contexts = contexts;
+    this.tracing = tracing;
   }
 
   /** Admits no more requests. One that is just arriving goes to the next release's handler. */
@@ -97,6 +103,7 @@ public final class RequestHandler {
       throws IOException, ServletException {
     AsyncTransfer.throwIfBrokenOff(request);
     String id = RequestIds.choose(request.getHeader(RequestIds.HEADER));
+    RequestTrace trace = tracing.ofRequest(request, id);
     ResponseSink sink =
         new ResponseSink(
             response,
@@ -106,10 +113,28 @@ public final class RequestHandler {
             request.getProtocol(),
             request.getMethod(),
             id,
+            trace,
             traffic,
             System.nanoTime());
     traffic.requests.increment();
-    admit(request, sink);
+    if (trace == null) {
+      admit(request, sink);
+    } else {
+      admitTraced(request, sink, trace);
+    }
+  }
+
+  @SuppressWarnings("try")
+  private void admitTraced(HttpServletRequest request, ResponseSink sink, RequestTrace trace)
+      throws IOException, ServletException {
+    try (Current current = trace.makeCurrent()) {
+      admit(request, sink);
+    } catch (IOException | ServletException | RuntimeException | Error e) {
+      trace.fail(e.getClass().getName());
+      throw e;
+    } finally {
+      trace.leave();
+    }
   }
 
   /** For a call from Java, which needs no routing. The release can't stop before it is queued. */
@@ -162,7 +187,7 @@ public final class RequestHandler {
     }
     if (!constraints.admit(
         request, sink.response(), path.prefix(), decision.paths(), decision.entry())) {
-      traffic.responded(sink.response().getStatus(), sink.arrivedAtNanos());
+      sink.responded(sink.response().getStatus());
       return;
     }
     if (decision.route() instanceof Route.Php php) {
@@ -176,7 +201,7 @@ public final class RequestHandler {
       }
     } else if (decision.route() instanceof Route.Page page) {
       WarRoutes.run(page, request, sink.response());
-      traffic.responded(sink.response().getStatus(), sink.arrivedAtNanos());
+      sink.responded(sink.response().getStatus());
     } else {
       send(request, sink, answers.of(request, target, decision));
     }
@@ -197,7 +222,7 @@ public final class RequestHandler {
         transfer.respond(answers.of(request, target, decision));
       }
     } catch (RuntimeException e) {
-      Log.error("A request can't be routed", "request_id", sink.requestId(), "error", e);
+      Log.error("A request can't be routed", "request_id", sink, "error", e);
       transfer.respond(ErrorResponse.FAILED.response());
     }
   }
@@ -226,7 +251,11 @@ public final class RequestHandler {
       @Nullable Amendment amendment) {
     Client client =
         amendment == null ? PhpRequests.client(request, target, scriptFiles) : amendment.client();
-    PhpRequest copy = PhpRequests.copy(request, client, sink.requestId(), target, php.script());
+    PhpRequest copy = PhpRequests.copy(request, client, sink, target, php.script());
+    RequestTrace trace = sink.trace();
+    if (trace != null) {
+      trace.routedTo(php.script().name());
+    }
     RequestHandle handle = new RequestHandle(container, request, copy.login(), contexts.get());
     BiConsumer<PhpRequest, Responder> submit = submitter(sink, handle, amendment);
     if (amendment == null) {
@@ -289,8 +318,19 @@ public final class RequestHandler {
     } catch (IllegalStateException e) {
       return null; // A filter took the writer.
     }
-    AsyncTransfer transfer = new AsyncTransfer(request, sink, output, inFlight::leave);
+    RequestTrace trace = sink.trace();
+    Runnable onEnd =
+        trace == null
+            ? inFlight::leave
+            : () -> {
+              trace.leave();
+              inFlight.leave();
+            };
+    AsyncTransfer transfer = new AsyncTransfer(request, sink, output, onEnd);
     inFlight.enter();
+    if (trace != null) {
+      trace.hold();
+    }
     return transfer;
   }
 }

@@ -3,10 +3,12 @@ package dev.oxphp.servlet.transfer;
 import dev.oxphp.engine.exchange.Header;
 import dev.oxphp.engine.exchange.PhpResponse;
 import dev.oxphp.engine.log.Log;
+import dev.oxphp.engine.trace.Origin;
 import dev.oxphp.servlet.container.Container;
 import dev.oxphp.servlet.container.IoExchange;
 import dev.oxphp.servlet.http.RequestIds;
 import dev.oxphp.servlet.http.ResponseHead;
+import dev.oxphp.servlet.tracing.RequestTrace;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.ServletResponseWrapper;
@@ -30,9 +32,11 @@ record ResponseSink(
     DispatcherType dispatch,
     String protocol,
     String method,
-    String requestId,
+    String id,
+    @Nullable RequestTrace trace,
     Traffic traffic,
-    long arrivedAtNanos) {
+    long arrivedAtNanos)
+    implements Origin {
   /** The container's own response, beneath those of filters. */
   private HttpServletResponse unwrapped() {
     ServletResponse inner = response;
@@ -69,7 +73,7 @@ record ResponseSink(
   }
 
   ResponseHead headOf(PhpResponse answer) {
-    return ResponseHead.of(answer, method, requestId);
+    return ResponseHead.of(answer, method, id);
   }
 
   /**
@@ -84,19 +88,26 @@ record ResponseSink(
       }
     } catch (RuntimeException e) {
       // Undertow takes no more than 127 headers of one name, for one.
-      Log.error(
-          "The container refused the response's headers", "request_id", requestId, "error", e);
+      Log.error("The container refused the response's headers", "request_id", this, "error", e);
       response.reset();
       response.setStatus(500);
-      response.setHeader(RequestIds.HEADER, requestId);
-      traffic.responded(500, arrivedAtNanos);
+      response.setHeader(RequestIds.HEADER, id);
+      responded(500);
       return false;
     }
     if (head.isOpenEnded()) {
       makeCutsVisible();
     }
-    traffic.responded(head.status(), arrivedAtNanos);
+    responded(head.status());
     return head.hasBody();
+  }
+
+  /** Counts the response, which begins now. */
+  void responded(int status) {
+    traffic.responded(status, arrivedAtNanos);
+    if (trace != null) {
+      trace.responded(status);
+    }
   }
 
   /** Containers end a body by closing if they may, and then a cut looks like the end. */

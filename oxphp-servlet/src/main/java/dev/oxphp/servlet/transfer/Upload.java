@@ -100,7 +100,7 @@ final class Upload implements AutoCloseable {
     try {
       request.body().append(ByteBuffer.wrap(buffer, 0, count));
     } catch (IOException e) {
-      throw BadBody.notStored(request.id(), e);
+      throw BadBody.notStored(request, e);
     }
     return true;
   }
@@ -113,7 +113,7 @@ final class Upload implements AutoCloseable {
       try {
         new ConsumedForm(source, body).rebuild();
       } catch (IOException e) {
-        throw BadBody.notStored(request.id(), e);
+        throw BadBody.notStored(request, e);
       }
     }
     boolean rebuilt = consumed && body.length() > 0;
@@ -126,7 +126,7 @@ final class Upload implements AutoCloseable {
       Log.warn(
           "A request body was cut short, or a filter or servlet read it before PHP",
           "request_id",
-          request.id(),
+          request,
           "declared_bytes",
           declaredBytes,
           "received_bytes",

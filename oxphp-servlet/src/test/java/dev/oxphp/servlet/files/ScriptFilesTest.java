@@ -93,7 +93,8 @@ class ScriptFilesTest {
             new Connection("HTTP/1.1", false, "localhost", "127.0.0.1", 80, "127.0.0.1", 1),
             null,
             headers(client),
-            new Spool());
+            new Spool(),
+            null);
     return files.resolve(request, PhpResponse.empty(status, script), true);
   }
 

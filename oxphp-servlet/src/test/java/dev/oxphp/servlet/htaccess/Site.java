@@ -132,7 +132,8 @@ final class Site implements AutoCloseable {
             client.connection(),
             login,
             client.headers(),
-            new Spool());
+            new Spool(),
+            null);
     return decision.amendment() == null ? plain : decision.amendment().amend(plain);
   }
 

@@ -7,6 +7,7 @@ import dev.oxphp.config.Settings;
 import dev.oxphp.config.SettingsReader;
 import dev.oxphp.engine.StartupException;
 import dev.oxphp.servlet.files.StaticFiles;
+import dev.oxphp.servlet.tracing.Tracing;
 import dev.oxphp.servlet.transfer.InFlight;
 import dev.oxphp.servlet.transfer.RequestHandler;
 import dev.oxphp.servlet.transfer.Traffic;
@@ -80,7 +81,16 @@ class ReleasesTest {
     StaticFiles files = new StaticFiles(name -> null);
     RequestHandler handler =
         new RequestHandler(
-            null, settings, null, files, null, workers::submit, inFlight, new Traffic(), null);
+            null,
+            settings,
+            null,
+            files,
+            null,
+            workers::submit,
+            inFlight,
+            new Traffic(),
+            null,
+            Tracing.OFF);
     return new RunningRelease(settings, handler, inFlight, workers);
   }
 

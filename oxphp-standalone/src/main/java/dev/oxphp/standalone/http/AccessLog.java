@@ -5,10 +5,13 @@ import dev.oxphp.engine.background.Ticker;
 import dev.oxphp.engine.log.Log;
 import dev.oxphp.servlet.http.RequestIds;
 import dev.oxphp.servlet.http.WireText;
+import dev.oxphp.servlet.tracing.Tracing;
 import io.undertow.server.HttpServerExchange;
+import io.undertow.servlet.handlers.ServletRequestContext;
 import io.undertow.util.Headers;
 import jakarta.json.Json;
 import jakarta.json.JsonBuilderFactory;
+import jakarta.json.JsonObjectBuilder;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.time.Instant;
@@ -87,12 +90,20 @@ public final class AccessLog implements AutoCloseable {
             TimeUnit.NANOSECONDS.toMicros(nanos),
             clip(exchange.getRequestHeaders().getFirst(Headers.REFERER)),
             clip(exchange.getRequestHeaders().getFirst(Headers.USER_AGENT)),
-            clip(exchange.getResponseHeaders().getFirst(RequestIds.HEADER)));
+            clip(exchange.getResponseHeaders().getFirst(RequestIds.HEADER)),
+            traceIdOf(exchange));
     if (room.tryAcquire(entry.heapBytes())) {
       queue.add(entry);
     } else {
       dropped.incrementAndGet();
     }
+  }
+
+  private static @Nullable String traceIdOf(HttpServerExchange exchange) {
+    ServletRequestContext servlet = exchange.getAttachment(ServletRequestContext.ATTACHMENT_KEY);
+    return servlet == null
+        ? null
+        : (String) servlet.getOriginalRequest().getAttribute(Tracing.ID_ATTRIBUTE);
   }
 
   private static String clip(@Nullable String text) {
@@ -150,28 +161,29 @@ public final class AccessLog implements AutoCloseable {
       long micros,
       String referer,
       String agent,
-      String id) {
+      String id,
+      @Nullable String traceId) {
     int heapBytes() {
       int texts = method.length() + host.length() + uri.length();
       return ENTRY_BYTES + texts + referer.length() + agent.length();
     }
 
     String toJson() {
-      return JSON.createObjectBuilder()
-          .add("message", "Request")
-          .add("remote_addr", WireText.address(client.getHostAddress()))
-          .add("method", method)
-          .add("host", readable(host))
-          .add("uri", readable(uri))
-          .add("protocol", protocol)
-          .add("status", status)
-          .add("bytes", bytes)
-          .add("duration_us", micros)
-          .add("referer", readable(referer))
-          .add("user_agent", readable(agent))
-          .add("request_id", id)
-          .build()
-          .toString();
+      JsonObjectBuilder line =
+          JSON.createObjectBuilder()
+              .add("message", "Request")
+              .add("remote_addr", WireText.address(client.getHostAddress()))
+              .add("method", method)
+              .add("host", readable(host))
+              .add("uri", readable(uri))
+              .add("protocol", protocol)
+              .add("status", status)
+              .add("bytes", bytes)
+              .add("duration_us", micros)
+              .add("referer", readable(referer))
+              .add("user_agent", readable(agent))
+              .add("request_id", id);
+      return (traceId == null ? line : line.add("trace_id", traceId)).build().toString();
     }
 
     /** JSON escapes the ASCII controls, but a terminal or a viewer also obeys these. */
