@@ -18,6 +18,10 @@ public final class PhpFiles {
 
   public static boolean isSource(Path file) {
     Path name = file.getFileName();
-    return name != null && SOURCE.matcher(name.toString()).find();
+    return name != null && isSource(name.toString());
+  }
+
+  public static boolean isSource(String name) {
+    return SOURCE.matcher(name).find();
   }
 }

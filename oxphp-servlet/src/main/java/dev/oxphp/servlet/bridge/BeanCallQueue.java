@@ -23,12 +23,12 @@ final class BeanCallQueue {
   private volatile @Nullable CompletableFuture<byte[]> awaited;
   private volatile @Nullable Throwable failure;
 
-  /** Takes a thread, on which {@code context} runs the calls as their caller. */
-  void start(BeanThreads threads, Executor context, @Nullable Beans beans) {
+  /** Takes a thread, on which {@code context} runs the calls as their caller, in one scope. */
+  void start(BeanThreads threads, Executor context, Executor scope) {
     threads.start(
         () -> {
           try {
-            context.execute(beans == null ? this::serve : () -> beans.inRequestScope(this::serve));
+            context.execute(() -> scope.execute(this::serve));
           } catch (RuntimeException | Error e) {
             fail(e);
           }

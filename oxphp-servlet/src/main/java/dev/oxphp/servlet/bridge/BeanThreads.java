@@ -35,10 +35,9 @@ final class BeanThreads implements AutoCloseable {
   /** A thread that a PHP worker started would share its umask, which scripts can change. */
   private final ThreadPoolExecutor starter;
 
-  /** Call this on a thread of the deployment. */
-  BeanThreads(int requestCapacity) {
-    Object service = lookUp("java:comp/DefaultContextService");
-    contexts = service == null ? () -> DIRECTLY : new ContainerContexts(service);
+  /** Call this on a thread of the deployment. {@code contexts} is null for the container's. */
+  BeanThreads(int requestCapacity, @Nullable Supplier<Executor> contexts) {
+    this.contexts = contexts == null ? containersContexts() : contexts;
     ThreadFactory factory =
         lookUp("java:comp/DefaultManagedThreadFactory") instanceof ThreadFactory managed
             ? managed
@@ -51,6 +50,11 @@ final class BeanThreads implements AutoCloseable {
         new ThreadPoolExecutor(
             1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(limit), factory);
     starter.prestartCoreThread();
+  }
+
+  private static Supplier<Executor> containersContexts() {
+    Object service = lookUp("java:comp/DefaultContextService");
+    return service == null ? () -> DIRECTLY : new ContainerContexts(service);
   }
 
   @SuppressWarnings("BanJNDI") // The names are constants, and the container's own.

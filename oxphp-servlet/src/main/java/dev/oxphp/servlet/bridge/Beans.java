@@ -1,47 +1,24 @@
 package dev.oxphp.servlet.bridge;
 
 import dev.oxphp.servlet.bridge.Wire.Status;
-import jakarta.enterprise.context.control.RequestContextController;
-import jakarta.enterprise.inject.Any;
-import jakarta.enterprise.inject.Instance;
-import jakarta.enterprise.inject.spi.Bean;
-import jakarta.enterprise.inject.spi.BeanManager;
-import jakarta.enterprise.inject.spi.CDI;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The named beans of one application. Only load this class where CDI's classes exist. */
+/** The named beans of one application. */
 final class Beans {
+  final BeanContainer container;
+
   private final Map<String, NamedBean> byName = new HashMap<>();
-  private final Instance<RequestContextController> scopes;
-  private final Instance<PhpClientBeans> extension;
   private @Nullable Arguments arguments;
 
-  private Beans(BeanManager manager) {
-    scopes = manager.createInstance().select(RequestContextController.class);
-    extension = manager.createInstance().select(PhpClientBeans.class);
+  Beans(BeanContainer container) {
+    this.container = container;
     Supplier<Arguments> mapper = this::arguments;
-    for (Bean<?> candidate : manager.getBeans(Object.class, Any.Literal.INSTANCE)) {
-      String name = candidate.getName();
-      // An alternative may stand in for the candidate.
-      Bean<?> bean = name == null ? null : manager.resolve(manager.getBeans(name));
-      if (bean != null) {
-        byName.computeIfAbsent(name, first -> new NamedBean(manager, bean, mapper));
-      }
+    for (BeanContainer.Managed bean : container.named()) {
+      byName.computeIfAbsent(bean.name(), first -> new NamedBean(bean, mapper));
     }
-  }
-
-  /** Null if the application on this thread has no bean container. */
-  static @Nullable Beans find() {
-    BeanManager manager;
-    try {
-      manager = CDI.current().getBeanManager();
-    } catch (IllegalStateException none) {
-      return null;
-    }
-    return new Beans(manager);
   }
 
   /** Made for the first marked method, so that other applications never load the mapper. */
@@ -52,11 +29,6 @@ final class Beans {
     return arguments;
   }
 
-  /** Null unless some interface is marked as a client of PHP's. */
-  @Nullable PhpClientBeans clients() {
-    return extension.stream().filter(PhpClientBeans::hasClients).findFirst().orElse(null);
-  }
-
   boolean anyIsCallable() {
     return byName.values().stream().anyMatch(NamedBean::isCallable);
   }
@@ -64,22 +36,9 @@ final class Beans {
   NamedBean named(String name) {
     NamedBean bean = byName.get(name);
     if (bean == null) {
-      throw new BridgeException(Status.INVALID_ARGUMENT, "No CDI bean is named \"" + name + "\"");
+      throw new BridgeException(
+          Status.INVALID_ARGUMENT, "No " + container.noun() + " is named \"" + name + "\"");
     }
     return bean;
-  }
-
-  void inRequestScope(Runnable task) {
-    RequestContextController scope = scopes.get();
-    try {
-      scope.activate();
-      try {
-        task.run();
-      } finally {
-        scope.deactivate();
-      }
-    } finally {
-      scopes.destroy(scope);
-    }
   }
 }

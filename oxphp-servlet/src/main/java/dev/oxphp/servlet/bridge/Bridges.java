@@ -9,14 +9,14 @@ import dev.oxphp.engine.log.Log;
 import dev.oxphp.engine.trace.Trace;
 import dev.oxphp.servlet.bridge.Wire.Status;
 import dev.oxphp.servlet.database.DataSources;
+import dev.oxphp.servlet.database.Directory;
 import dev.oxphp.servlet.tracing.RequestTrace;
 import dev.oxphp.servlet.tracing.Tracing;
 import dev.oxphp.servlet.transfer.RequestHandle;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
-import org.eclipse.microprofile.config.Config;
-import org.eclipse.microprofile.config.ConfigProvider;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What the bridges of one application share. */
@@ -24,10 +24,10 @@ public final class Bridges implements Bridge.Source, AutoCloseable {
   private static final Executor NO_CONTEXT = Runnable::run;
 
   final String contextPath;
-  final Config config = ConfigProvider.getConfig();
+  final Function<String, @Nullable String> properties;
   final DataSources dataSources;
 
-  private final @Nullable Beans beans = hasCdi() ? Beans.find() : null;
+  private final @Nullable Beans beans;
 
   /** Null unless some method is marked for PHP, or a DataSource is listed. */
   private final @Nullable BeanThreads threads;
@@ -42,32 +42,36 @@ public final class Bridges implements Bridge.Source, AutoCloseable {
   private volatile @Nullable PhpCalls phpCalls;
 
   /** Call this on a thread of the deployment. */
-  public Bridges(String contextPath, Settings settings) {
+  public Bridges(
+      String contextPath,
+      Settings settings,
+      Function<String, @Nullable String> properties,
+      @Nullable BeanContainer container,
+      Directory databases) {
     this.contextPath = contextPath;
+    this.properties = properties;
+    beans = container == null ? null : new Beans(container);
     boolean overlaps = settings.application().mode() == Mode.WORKER;
     capacity = settings.pool().maxWorkers() * (overlaps ? settings.overlap().maxFibers() : 1);
-    dataSources = new DataSources(settings.databases());
+    dataSources = new DataSources(settings.databases(), databases);
     boolean used = !dataSources.isEmpty() || (beans != null && beans.anyIsCallable());
-    threads = used ? new BeanThreads(capacity) : null;
+    threads =
+        used ? new BeanThreads(capacity, container == null ? null : container.contexts()) : null;
     deploymentsContext = captureContext();
   }
 
   /** Lets Java call PHP, which has started. Call this once, on a thread of the deployment. */
   public void sendCallsTo(BiConsumer<PhpRequest, Responder> engine, Tracing tracing) {
-    PhpClientBeans clients = beans == null ? null : beans.clients();
+    PhpClients clients = beans == null ? null : beans.container.clients();
     if (clients != null) {
-      PhpCalls opened = new PhpCalls(engine, new BeanThreads(capacity), tracing);
+      PhpCalls opened =
+          new PhpCalls(
+              engine,
+              new BeanThreads(capacity, beans().container.contexts()),
+              tracing,
+              dataSources.directory.transactionDetector());
       phpCalls = opened;
       clients.connect(opened);
-    }
-  }
-
-  private static boolean hasCdi() {
-    try {
-      Class.forName("jakarta.enterprise.inject.spi.CDI");
-      return true;
-    } catch (ClassNotFoundException e) {
-      return false;
     }
   }
 
@@ -105,7 +109,11 @@ public final class Bridges implements Bridge.Source, AutoCloseable {
     }
     BeanCallQueue calls = new BeanCallQueue();
     Executor context = handle == null ? deploymentsContext : handle.callersContext();
-    calls.start(threads, context, beans);
+    Beans scoped = beans;
+    calls.start(
+        threads,
+        context,
+        scoped == null ? NO_CONTEXT : task -> scoped.container.inRequestScope(handle, task));
     return calls;
   }
 

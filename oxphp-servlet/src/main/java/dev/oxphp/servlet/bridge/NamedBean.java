@@ -3,9 +3,6 @@ package dev.oxphp.servlet.bridge;
 import com.fasterxml.jackson.databind.JavaType;
 import dev.oxphp.servlet.PhpCallable;
 import dev.oxphp.servlet.bridge.Wire.Status;
-import jakarta.enterprise.context.spi.CreationalContext;
-import jakarta.enterprise.inject.spi.Bean;
-import jakarta.enterprise.inject.spi.BeanManager;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
@@ -27,16 +24,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One bean, and those of its methods that PHP may call. */
 final class NamedBean {
-  private final BeanManager manager;
-  private final Bean<?> bean;
+  private final BeanContainer.Managed bean;
   private final Map<String, List<Operation>> marked = new HashMap<>();
   private final Set<String> publicNames = new HashSet<>();
 
-  NamedBean(BeanManager manager, Bean<?> bean, Supplier<Arguments> arguments) {
-    this.manager = manager;
+  NamedBean(BeanContainer.Managed bean, Supplier<Arguments> arguments) {
     this.bean = bean;
     // An enterprise bean with an interface, or a produced one, has only these types to call it by.
-    for (Type view : bean.getTypes()) {
+    for (Type view : bean.types()) {
       Type raw = view instanceof ParameterizedType generic ? generic.getRawType() : view;
       if (raw instanceof Class<?> type) {
         for (Method method : type.getMethods()) {
@@ -48,7 +43,7 @@ final class NamedBean {
 
   private void consider(Type view, Method method, Supplier<Arguments> arguments) {
     publicNames.add(method.getName());
-    Method body = bodyIfCallable(bean.getBeanClass(), method);
+    Method body = bodyIfCallable(bean.beanClass(), method);
     if (body == null) {
       return;
     }
@@ -105,7 +100,7 @@ final class NamedBean {
           Status.BAD_METHOD_CALL,
           publicNames.contains(name)
               ? label(name) + "() is not marked @PhpCallable"
-              : "The bean \"" + bean.getName() + "\" has no public method " + name + "()");
+              : "The bean \"" + bean.name() + "\" has no public method " + name + "()");
     }
     Operation found = null;
     for (Operation overload : overloads) {
@@ -133,7 +128,7 @@ final class NamedBean {
   }
 
   private String label(String method) {
-    return bean.getName() + "." + method;
+    return bean.name() + "." + method;
   }
 
   /** A method that PHP may call. */
@@ -157,32 +152,16 @@ final class NamedBean {
     /** Returns the answer, written while what it was made from is still alive. */
     byte[] call(List<@Nullable Object> values, Predicate<String> isUserInRole)
         throws ReflectiveOperationException {
-      CreationalContext<?> dependents = manager.createCreationalContext(bean);
-      try {
-        Object reference = manager.getReference(bean, view, dependents);
-        List<String> roles =
-            rolesByClass.computeIfAbsent(classBehind(reference), this::rolesIn).orElse(null);
-        if (roles != null && roles.stream().noneMatch(isUserInRole)) {
-          throw new SecurityException(label + "() is only for callers with a role in " + roles);
-        }
-        return Answer.of(method.invoke(reference, arguments.bind(label, parameters, values)));
-      } finally {
-        dependents.release();
-      }
-    }
-
-    /** Of a produced bean CDI knows only the producer's class, so we look at the object. */
-    private Class<?> classBehind(Object reference) {
-      if (method.getDeclaringClass().isAssignableFrom(bean.getBeanClass())) {
-        return bean.getBeanClass();
-      }
-      return (manager.isNormalScope(bean.getScope()) ? instanceOf(bean) : reference).getClass();
-    }
-
-    private <T> T instanceOf(Bean<T> scoped) {
-      return manager
-          .getContext(scoped.getScope())
-          .get(scoped, manager.createCreationalContext(scoped));
+      return bean.use(
+          view,
+          method,
+          (reference, behind) -> {
+            List<String> roles = rolesByClass.computeIfAbsent(behind, this::rolesIn).orElse(null);
+            if (roles != null && roles.stream().noneMatch(isUserInRole)) {
+              throw new SecurityException(label + "() is only for callers with a role in " + roles);
+            }
+            return Answer.of(method.invoke(reference, arguments.bind(label, parameters, values)));
+          });
     }
 
     private Optional<List<String>> rolesIn(Class<?> type) {

@@ -6,7 +6,6 @@ import dev.oxphp.engine.exchange.Responder;
 import dev.oxphp.engine.exchange.Spool;
 import dev.oxphp.servlet.PhpCallException;
 import dev.oxphp.servlet.PhpCallException.Reason;
-import dev.oxphp.servlet.database.CallersTransaction;
 import dev.oxphp.servlet.http.RequestIds;
 import dev.oxphp.servlet.tracing.RequestTrace;
 import dev.oxphp.servlet.tracing.Tracing;
@@ -32,10 +31,14 @@ final class PhpCalls implements AutoCloseable {
   private final BeanThreads threads;
 
   private final Tracing tracing;
-  private final BooleanSupplier inTransaction = CallersTransaction.detector();
+  private final BooleanSupplier inTransaction;
 
-  /** Call this on a thread of the deployment. */
-  PhpCalls(BiConsumer<PhpRequest, Responder> engine, BeanThreads threads, Tracing tracing) {
+  PhpCalls(
+      BiConsumer<PhpRequest, Responder> engine,
+      BeanThreads threads,
+      Tracing tracing,
+      BooleanSupplier inTransaction) {
+    this.inTransaction = inTransaction;
     this.engine = engine;
     this.threads = threads;
     this.tracing = tracing;

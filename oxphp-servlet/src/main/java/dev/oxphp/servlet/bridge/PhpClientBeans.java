@@ -12,7 +12,6 @@ import jakarta.enterprise.inject.spi.ProcessInjectionPoint;
 import jakarta.enterprise.inject.spi.WithAnnotations;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives CDI a bean for each interface that is marked {@link PhpClient}. It is not final, since CDI
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public class PhpClientBeans implements Extension {
   private final Set<Class<?>> found = ConcurrentHashMap.newKeySet();
-  private volatile @Nullable PhpCalls calls;
+  private final PhpClients clients = new PhpClients();
 
   void discovered(@Observes @WithAnnotations(PhpClient.class) ProcessAnnotatedType<?> event) {
     consider(event.getAnnotatedType().getJavaClass());
@@ -41,7 +40,7 @@ public class PhpClientBeans implements Extension {
 
   void addBeans(@Observes AfterBeanDiscovery event) {
     for (Class<?> type : found) {
-      Object client = PhpClients.create(type, () -> calls);
+      Object client = clients.create(type);
       event
           .addBean()
           .id(PhpClient.class.getName() + ":" + type.getName())
@@ -57,7 +56,7 @@ public class PhpClientBeans implements Extension {
     return !found.isEmpty();
   }
 
-  void connect(PhpCalls calls) {
-    this.calls = calls;
+  PhpClients clients() {
+    return clients;
   }
 }

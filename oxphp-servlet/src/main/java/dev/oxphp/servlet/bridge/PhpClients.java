@@ -21,16 +21,19 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Implements the interfaces that are marked {@link PhpClient}. */
-final class PhpClients {
-  private PhpClients() {}
+/** Implements one application's interfaces that are marked {@link PhpClient}. */
+public final class PhpClients {
+  /** Null until PHP has started. */
+  private volatile @Nullable PhpCalls calls;
 
-  /**
-   * Throws IllegalArgumentException unless the type is a marked interface.
-   *
-   * @param calls asked at each call, and null until PHP has started
-   */
-  static <T> T create(Class<T> type, Supplier<@Nullable PhpCalls> calls) {
+  public PhpClients() {}
+
+  void connect(PhpCalls calls) {
+    this.calls = calls;
+  }
+
+  /** Throws IllegalArgumentException unless the type is a marked interface. */
+  public <T> T create(Class<T> type) {
     PhpClient mark = type.getAnnotation(PhpClient.class);
     if (mark == null || mark.value().isEmpty() || !type.isInterface()) {
       throw new IllegalArgumentException(
@@ -38,7 +41,9 @@ final class PhpClients {
     }
     return type.cast(
         Proxy.newProxyInstance(
-            type.getClassLoader(), new Class<?>[] {type}, new Handler(type, mark.value(), calls)));
+            type.getClassLoader(),
+            new Class<?>[] {type},
+            new Handler(type, mark.value(), () -> calls)));
   }
 
   private static final class Handler implements InvocationHandler {

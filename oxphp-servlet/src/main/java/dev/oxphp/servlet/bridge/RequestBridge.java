@@ -42,8 +42,7 @@ final class RequestBridge implements Bridge {
       case IN_ROLE -> isUserInRole(question.text()).thenApply(Answer::of);
       case ATTRIBUTE -> attribute(question.text());
       case CONTEXT_PATH -> now(application.contextPath);
-      case CONFIG ->
-          now(application.config.getOptionalValue(question.text(), String.class).orElse(null));
+      case CONFIG -> now(application.properties.apply(question.text()));
       case FIND_BEAN -> done(() -> application.beans().named(question.text()));
       case CALL_BEAN -> call(question);
       case OPEN_SESSION -> session().open(question.text()).thenApply(Answer::of);

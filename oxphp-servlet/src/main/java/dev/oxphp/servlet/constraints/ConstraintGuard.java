@@ -16,7 +16,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses or challenges a request as its container would have for the thing's other paths. */
-public final class ConstraintGuard {
+public final class ConstraintGuard implements Guard {
   private final Constraints constraints;
   private final String contextPath;
 
@@ -42,15 +42,7 @@ public final class ConstraintGuard {
     }
   }
 
-  /**
-   * Applies the constraints of each path. As in the container, none applies to a forward, an
-   * include or an error page.
-   *
-   * @param prefix the context path and the servlet's prefix
-   * @param paths below the prefix, decoded
-   * @param entry a further path, to which only a constraint applies that names it exactly
-   * @return whether the request may go on; if not, it has been answered
-   */
+  @Override
   public boolean admit(
       HttpServletRequest request,
       HttpServletResponse response,

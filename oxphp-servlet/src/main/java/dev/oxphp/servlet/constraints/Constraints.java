@@ -1,5 +1,6 @@
 package dev.oxphp.servlet.constraints;
 
+import dev.oxphp.servlet.routing.Resolution;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -59,7 +60,7 @@ final class Constraints {
           exactPattern(path.endsWith("/") ? path.substring(0, path.length() - 1) : path + "/"));
       // A folder and its index are one page, so the pattern that names either is the best for both.
       if (paths.stream()
-          .noneMatch(other -> areOnePage(path, other) && exactPattern(other) != null)) {
+          .noneMatch(other -> Resolution.areOnePage(path, other) && exactPattern(other) != null)) {
         add.accept(bestPattern(path));
       }
     }
@@ -115,16 +116,5 @@ final class Constraints {
     // The empty pattern is the one for the context's root.
     String pattern = path.equals("/") ? "" : path;
     return !pattern.endsWith("/*") && byPattern.containsKey(pattern) ? pattern : null;
-  }
-
-  private static boolean areOnePage(String one, String other) {
-    return isIndexOf(one, other) || isIndexOf(other, one);
-  }
-
-  private static boolean isIndexOf(String file, String folder) {
-    return folder.endsWith("/")
-        && file.startsWith(folder)
-        && file.startsWith("index.", folder.length())
-        && file.indexOf('/', folder.length()) < 0;
   }
 }

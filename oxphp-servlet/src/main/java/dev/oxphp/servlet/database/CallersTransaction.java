@@ -7,12 +7,12 @@ import javax.naming.InitialContext;
 import javax.naming.NamingException;
 
 /** Tells whether the thread that asks is inside a JTA transaction. */
-public final class CallersTransaction {
+final class CallersTransaction {
   private CallersTransaction() {}
 
   /** Call this on a thread of the deployment. Any thread may use the result. */
   @SuppressWarnings("BanJNDI") // The name is a constant, and the container's own.
-  public static BooleanSupplier detector() {
+  static BooleanSupplier detector() {
     try {
       return new Registry(InitialContext.doLookup("java:comp/TransactionSynchronizationRegistry"));
     } catch (NamingException none) {

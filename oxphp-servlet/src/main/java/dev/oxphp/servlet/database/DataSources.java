@@ -12,11 +12,14 @@ import java.util.Map;
 
 /** The DataSources that one application's PHP may use, and the disk that their values may take. */
 public final class DataSources {
+  public final Directory directory;
+
   private final Map<String, Source> byName = new LinkedHashMap<>();
   private final DiskBudget disk;
 
-  public DataSources(Databases settings) {
-    settings.names().forEach(name -> byName.put(name, new Source(name)));
+  public DataSources(Databases settings, Directory directory) {
+    this.directory = directory;
+    settings.names().forEach(name -> byName.put(name, new Source(name, directory)));
     disk = DiskBudget.ofTempFolder(settings.spoolBytes());
   }
 

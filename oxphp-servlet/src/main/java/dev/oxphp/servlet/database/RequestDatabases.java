@@ -11,8 +11,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
-import javax.naming.InitialContext;
-import javax.naming.NamingException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -200,7 +198,8 @@ public final class RequestDatabases {
   }
 
   public void beginJta() throws Exception {
-    Object transaction = userTransaction(); // First: Jta can't be loaded where there is none.
+    // First: Jta can't be loaded where there is none.
+    Object transaction = sources.directory.userTransaction();
     Jta next = new Jta(transaction);
     for (Link link : links.values()) {
       link.prepareForJta();
@@ -212,15 +211,6 @@ public final class RequestDatabases {
     next.begin();
     jta = next;
     links.values().forEach(Link::enterJta);
-  }
-
-  @SuppressWarnings("BanJNDI") // The name is a constant, and the container's own.
-  private static Object userTransaction() throws SQLException {
-    try {
-      return InitialContext.doLookup("java:comp/UserTransaction");
-    } catch (NamingException e) {
-      throw new SQLException("this server has no JTA (java:comp/UserTransaction)", "0A000");
-    }
   }
 
   /** Only the transactions that need a source should fail for it, or go on waiting for it. */

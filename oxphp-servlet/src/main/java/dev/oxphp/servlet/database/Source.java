@@ -8,8 +8,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import javax.naming.InitialContext;
-import javax.naming.NamingException;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -36,11 +34,13 @@ public final class Source {
   /** Whether it failed as a transaction began, and no statement has wanted it since. */
   volatile boolean isShunned;
 
+  private final Directory directory;
   private volatile boolean found;
   private volatile @Nullable Profile profile;
 
-  Source(String name) {
+  Source(String name, Directory directory) {
     this.name = name;
+    this.directory = directory;
   }
 
   /** Whether a lookup has ever succeeded. Any thread may ask. */
@@ -49,17 +49,8 @@ public final class Source {
   }
 
   /** The object is not kept, since a container can restart a DataSource. */
-  @SuppressWarnings("BanJNDI") // The name is from the deployment's settings.
   public DataSource lookUp() throws SQLException {
-    Object bound;
-    try {
-      bound = InitialContext.doLookup(name);
-    } catch (NamingException e) {
-      throw new SQLException("JNDI has no DataSource \"" + name + "\": " + e, "08001", e);
-    }
-    if (!(bound instanceof DataSource dataSource)) {
-      throw new SQLException("What JNDI has at \"" + name + "\" is not a DataSource", "08001");
-    }
+    DataSource dataSource = directory.dataSource(name);
     found = true;
     return dataSource;
   }
@@ -67,7 +58,7 @@ public final class Source {
   Connection connect(DataSource dataSource) throws SQLException {
     isShunned = false;
     try {
-      return dataSource.getConnection();
+      return directory.connect(dataSource);
     } catch (SQLException e) {
       StringBuilder message = new StringBuilder("\"" + name + "\" gave no connection");
       Throwable cause = e;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Where a deployment's lasting folder is. Users' data lies there, so the answer for a given server
  * must never change. It therefore does not depend on what exists or can be written.
  */
-final class DataLocation {
+public final class DataLocation {
   private static final int LONGEST_NAME = 100;
 
   private DataLocation() {}
@@ -42,7 +42,7 @@ final class DataLocation {
   }
 
   /** Frameworks put their path into URIs and templates, where "#" or "%" would break it. */
-  private static String plain(String name) {
+  public static String plain(String name) {
     String safe = name.replaceAll("[^\\w.-]|^\\.", "_");
     if (safe.equals(name) && !name.matches("|ROOT") && name.length() <= LONGEST_NAME) {
       return name;

@@ -10,7 +10,7 @@ import dev.oxphp.engine.background.Clock;
 import dev.oxphp.engine.jobs.JobSupervisor;
 import dev.oxphp.engine.log.Log;
 import dev.oxphp.servlet.bridge.Bridges;
-import dev.oxphp.servlet.constraints.ConstraintGuard;
+import dev.oxphp.servlet.constraints.Guard;
 import dev.oxphp.servlet.container.Container;
 import dev.oxphp.servlet.files.StaticFiles;
 import dev.oxphp.servlet.monitoring.Monitor;
@@ -43,7 +43,7 @@ public final class PhpApplication implements AutoCloseable {
   }
 
   private final Container container;
-  private final ConstraintGuard constraints;
+  private final Guard constraints;
   private final StaticFiles files;
   private final WarFiles warFiles;
   private final Php php;
@@ -77,7 +77,14 @@ public final class PhpApplication implements AutoCloseable {
   public static PhpApplication start(
       ServletContext context, Settings settings, ReleaseSource source) throws StartupException {
     settings.warnings().forEach(Log::warn);
-    Bridges bridges = new Bridges(context.getContextPath(), settings);
+    Platform platform = Platform.of(context);
+    Bridges bridges =
+        new Bridges(
+            context.getContextPath(),
+            settings,
+            platform.properties(),
+            platform.beans(),
+            platform.databases());
     Engines engines = new Engines(settings, bridges);
     PhpApplication application;
     try {
@@ -93,7 +100,13 @@ public final class PhpApplication implements AutoCloseable {
     JobSupervisor jobs = application.jobs;
     application.monitor =
         Monitor.start(
-            context, settings, engines.observations(), application.traffic, jobs, releases::status);
+            context,
+            settings,
+            engines.observations(),
+            application.traffic,
+            jobs,
+            releases::status,
+            platform.metrics(context));
     logLinks(settings);
     jobs.moveTo(settings);
     releases.addListener(
@@ -142,7 +155,7 @@ public final class PhpApplication implements AutoCloseable {
       Supplier<Executor> contexts)
       throws StartupException {
     container = Container.of(context);
-    constraints = ConstraintGuard.of(context);
+    constraints = Platform.of(context).guard(context);
     files = new StaticFiles(context::getMimeType);
     warFiles = WarFiles.of(context);
     this.php = php;

@@ -36,7 +36,7 @@ final class PhpFolder implements AutoCloseable {
 
   static PhpFolder of(ServletContext context, Config config)
       throws IOException, InvalidSettingsException {
-    PhpFolder folder = new PhpFolder(context, WarFolder.of(context));
+    PhpFolder folder = new PhpFolder(context, Platform.of(context).phpFiles(context));
     try {
       if (Files.isDirectory(folder.path())) {
         folder.prepare(SettingsReader.storageOf(config, folder.path()));
@@ -73,18 +73,20 @@ final class PhpFolder implements AutoCloseable {
   }
 
   private void prepare(Storage storage) throws IOException {
+    Platform platform = Platform.of(context);
     Links links;
-    try (InputStream list = context.getResourceAsStream("/" + Links.FILE)) {
+    try (InputStream list = platform.phpLinks(context)) {
       links = list == null ? Links.NONE : Links.read(list);
     }
-    Container container = Container.of(context);
+
     Path home =
         DataLocation.of(
             storage,
-            container.dataFolder(System.getProperties()),
+            platform.dataFolder(context),
             context.getVirtualServerName(),
             context.getContextPath());
-    if (storage.lasting() && (war.isCopied() || !container.isOwnersFolder(context, war.path()))) {
+    if (storage.lasting()
+        && (war.isCopied() || !platform.runsInPlace(context, war.path(), storage))) {
       moveInto(home, storage, links);
       Log.info("PHP runs in a folder that outlasts the WAR", "folder", path());
       return;

@@ -74,12 +74,13 @@ public final class PhpInitializer implements ServletContainerInitializer {
     return "/*";
   }
 
-  private static void addMonitoring(ServletContext context) {
+  /** Call this while servlets can still be added. */
+  public static void addMonitoring(ServletContext context) {
     Monitor.announce(context);
     ServletRegistration.Dynamic servlet =
         context.addServlet(MonitoringServlet.class.getName(), MonitoringServlet.class);
     for (String path :
-        MonitoringServlet.paths(SettingsReader.monitoringOf(ConfigProvider.getConfig()))) {
+        MonitoringServlet.paths(SettingsReader.monitoringOf(Platform.of(context).settings()))) {
       if (!Container.of(context).monitorsAt(context, path) && !servlet.addMapping(path).isEmpty()) {
         Log.warn("Another servlet keeps this path; move METRICS_PATH or HEALTH_PATH", "path", path);
       }

@@ -14,23 +14,24 @@ import jakarta.servlet.ServletContextListener;
 import java.io.IOException;
 import java.util.List;
 import org.eclipse.microprofile.config.Config;
-import org.eclipse.microprofile.config.ConfigProvider;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Starts PHP with a WAR and stops it with it. This is a listener because every container fails the
  * deployment when a listener throws, which not all do for a servlet's {@code init}.
  */
-final class WarLifecycle implements ServletContextListener {
+public final class WarLifecycle implements ServletContextListener {
   private @Nullable PhpFolder folder;
   private @Nullable PhpApplication application;
   private @Nullable ManagedReleases managed;
+
+  public WarLifecycle() {}
 
   @Override
   public void contextInitialized(ServletContextEvent event) {
     ServletContext context = event.getServletContext();
     try {
-      Config config = ConfigProvider.getConfig();
+      Config config = Platform.of(context).settings();
       folder = PhpFolder.of(context, config);
       Settings settings = SettingsReader.forWar(config, folder.path());
       folder.checkDocumentRoot(settings.application().documentRoot());

@@ -2,6 +2,7 @@ package dev.oxphp.servlet.monitoring;
 
 import dev.oxphp.config.Networks;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,12 @@ record Access(@Nullable Networks allowed) {
   boolean permits(HttpServletRequest request) {
     if (allowed != null) {
       return allowed.contains(request.getRemoteAddr());
+    }
+    // A filter that believes a proxy's headers hides them, and a client may have written them.
+    if (request instanceof HttpServletRequestWrapper wrapper
+        && wrapper.getRequest() instanceof HttpServletRequest inner
+        && !permits(inner)) {
+      return false;
     }
     // A proxy on this machine would otherwise let the whole world in.
     return request.getHeader("Forwarded") == null

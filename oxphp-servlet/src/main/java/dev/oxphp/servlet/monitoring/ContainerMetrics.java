@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * One application's series in the container's own MicroProfile Metrics, for one thread at a time.
  * The container tells nobody of a scrape, and reads the figures of the last {@link #update}.
  */
-final class ContainerMetrics implements AutoCloseable {
+final class ContainerMetrics implements MetricsMirror {
   private final MetricRegistry registry;
   private final Tag application;
   private final boolean countsBuckets;
@@ -56,7 +56,8 @@ final class ContainerMetrics implements AutoCloseable {
     return registry == null ? null : new ContainerMetrics(registry, context);
   }
 
-  void counter(Metadata metadata, LongSupplier total, Tag... labels) {
+  @Override
+  public void counter(Metadata metadata, LongSupplier total, Tag... labels) {
     add(
         metadata,
         labels,
@@ -71,7 +72,8 @@ final class ContainerMetrics implements AutoCloseable {
         });
   }
 
-  void gauge(Metadata metadata, Supplier<Number> value, Tag... labels) {
+  @Override
+  public void gauge(Metadata metadata, Supplier<Number> value, Tag... labels) {
     add(
         metadata,
         labels,
@@ -82,8 +84,8 @@ final class ContainerMetrics implements AutoCloseable {
         });
   }
 
-  /** Returns what takes the measurements that {@code own} gets. */
-  LongConsumer histogram(Metadata metadata, Histogram own) {
+  @Override
+  public LongConsumer histogram(Metadata metadata, Histogram own) {
     List<Histogram> theirs = new ArrayList<>();
     if (countsBuckets) {
       add(metadata, new Tag[0], tags -> theirs.add(registry.histogram(metadata, tags)));
@@ -134,7 +136,8 @@ final class ContainerMetrics implements AutoCloseable {
     }
   }
 
-  void update() {
+  @Override
+  public void update() {
     updates.forEach(Runnable::run);
   }
 

@@ -43,10 +43,6 @@ class HealthBeans {
 
   private static HealthCheckResponse ask(Probe probe) {
     ServletContext known = context;
-    if (known == null) {
-      return probe.ask(null, "");
-    }
-    Monitor monitor = Monitor.of(known);
-    return probe.ask(monitor == null ? null : monitor.engine(), known.getContextPath());
+    return known == null ? probe.ask(null, "") : probe.ask(known);
   }
 }

@@ -33,7 +33,7 @@ public final class Monitor implements AutoCloseable {
   private final JobCatalogue jobCatalogue = new JobCatalogue();
   private final Supplier<ReleaseStatus> releases;
   private final Ticker ticker = new Ticker("oxphp-metrics", this::relieveBacklog);
-  private final @Nullable ContainerMetrics container;
+  private final @Nullable MetricsMirror container;
   private @Nullable Publisher publisher;
 
   private Monitor(
@@ -42,7 +42,7 @@ public final class Monitor implements AutoCloseable {
       Traffic traffic,
       JobSupervisor jobs,
       Supplier<ReleaseStatus> releases,
-      @Nullable ContainerMetrics container) {
+      @Nullable MetricsMirror container) {
     this.container = container;
     this.settings = settings;
     this.engine = engine;
@@ -58,9 +58,9 @@ public final class Monitor implements AutoCloseable {
       Observations engine,
       Traffic traffic,
       JobSupervisor jobs,
-      Supplier<ReleaseStatus> releases) {
-    Monitor monitor =
-        new Monitor(settings, engine, traffic, jobs, releases, ContainerMetrics.find(context));
+      Supplier<ReleaseStatus> releases,
+      @Nullable MetricsMirror container) {
+    Monitor monitor = new Monitor(settings, engine, traffic, jobs, releases, container);
     monitor.serveIn(context);
     if (monitor.container != null) {
       monitor.update();

@@ -1,6 +1,7 @@
 package dev.oxphp.servlet.monitoring;
 
 import dev.oxphp.engine.Observations;
+import jakarta.servlet.ServletContext;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -9,14 +10,20 @@ import org.eclipse.microprofile.health.HealthCheckResponse.Status;
 import org.jspecify.annotations.Nullable;
 
 /** The three questions of MicroProfile Health. */
-enum Probe {
+public enum Probe {
   LIVE,
   READY,
   STARTED;
 
   /** The last segment of its path. */
-  String label() {
+  public String label() {
     return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The answer for the application of a context, in which PHP may not have started. */
+  public HealthCheckResponse ask(ServletContext context) {
+    Monitor monitor = Monitor.of(context);
+    return ask(monitor == null ? null : monitor.engine(), context.getContextPath());
   }
 
   /**

@@ -27,10 +27,10 @@ final class Publisher {
   private final MetricRegistry registry =
       SharedMetricRegistries.getOrCreate(MetricRegistry.VENDOR_SCOPE);
   private final List<Runnable> updates = new ArrayList<>();
-  private final @Nullable ContainerMetrics container;
+  private final @Nullable MetricsMirror container;
 
   /** Each series also goes into the container's metrics, if it has any. */
-  Publisher(@Nullable ContainerMetrics container) {
+  Publisher(@Nullable MetricsMirror container) {
     this.container = container;
   }
 

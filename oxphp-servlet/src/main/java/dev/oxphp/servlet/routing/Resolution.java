@@ -22,4 +22,16 @@ public record Resolution(Route route, List<String> paths, @Nullable String entry
     }
     return route instanceof Route.Static sent ? sent.file() : null;
   }
+
+  /** Whether these are the paths of a folder and its index, in either order. */
+  public static boolean areOnePage(String one, String other) {
+    return isIndexOf(one, other) || isIndexOf(other, one);
+  }
+
+  private static boolean isIndexOf(String file, String folder) {
+    return folder.endsWith("/")
+        && file.startsWith(folder)
+        && file.startsWith("index.", folder.length())
+        && file.indexOf('/', folder.length()) < 0;
+  }
 }

@@ -8,7 +8,7 @@ import dev.oxphp.engine.exchange.PhpResponse;
 import dev.oxphp.engine.exchange.Responder;
 import dev.oxphp.engine.log.Log;
 import dev.oxphp.engine.pool.ErrorResponse;
-import dev.oxphp.servlet.constraints.ConstraintGuard;
+import dev.oxphp.servlet.constraints.Guard;
 import dev.oxphp.servlet.container.Container;
 import dev.oxphp.servlet.files.ScriptFiles;
 import dev.oxphp.servlet.files.StaticFiles;
@@ -51,7 +51,7 @@ public final class RequestHandler {
   private final Router router;
   private final @Nullable Htaccess htaccess;
   private final WarRoutes war;
-  private final ConstraintGuard constraints;
+  private final Guard constraints;
   private final Answers answers;
   private final ScriptFiles scriptFiles;
   private final long maxBodyBytes;
@@ -66,7 +66,7 @@ public final class RequestHandler {
   public RequestHandler(
       Container container,
       Settings settings,
-      ConstraintGuard constraints,
+      Guard constraints,
       StaticFiles files,
       WarFiles warFiles,
       BiConsumer<PhpRequest, Responder> engine,
@@ -135,6 +135,13 @@ public final class RequestHandler {
     } finally {
       trace.leave();
     }
+  }
+
+  /** Whether the document root has a file or folder at the path, or for {@code /}, a page. */
+  public boolean has(String path) {
+    return path.equals("/")
+        ? !(router.route(router.canonical(path, "", path)).route() instanceof Route.NotFound)
+        : router.has(path);
   }
 
   /** For a call from Java, which needs no routing. The release can't stop before it is queued. */
@@ -256,7 +263,8 @@ public final class RequestHandler {
     if (trace != null) {
       trace.routedTo(php.script().name());
     }
-    RequestHandle handle = new RequestHandle(container, request, copy.login(), contexts.get());
+    RequestHandle handle =
+        new RequestHandle(container, constraints.pinUser(request), copy.login(), contexts.get());
     BiConsumer<PhpRequest, Responder> submit = submitter(sink, handle, amendment);
     if (amendment == null) {
       return new Submission(new Upload(request, copy, maxBodyBytes), handle, submit);
