@@ -16,13 +16,16 @@
     <module>oxphp-servlet</module>
     <module>oxphp-war</module>
     <module>oxphp-standalone</module>
+    <module>oxphp-spring-boot-starter</module>
     <module>src-php/examples/jakarta</module>
+    <module>oxphp-it/spring</module>
     <module>oxphp-it</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <spring-boot.version>3.5.16</spring-boot.version>
   </properties>
 
   <dependencyManagement>

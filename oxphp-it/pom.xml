@@ -33,6 +33,7 @@
     <skip.tomcat>${skip.containers}</skip.tomcat>
     <skip.wildfly>${skip.containers}</skip.wildfly>
     <skip.jetty>${skip.containers}</skip.jetty>
+    <skip.spring>${skip.containers}</skip.spring>
     <!-- Only bin/test-in and bin/test-containers fetch and start these. -->
     <skip.tomcat11>true</skip.tomcat11>
     <skip.payara>true</skip.payara>
@@ -402,6 +403,27 @@
             </configuration>
           </execution>
           <execution>
+            <id>spring</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <skip>${skip.spring}</skip>
+              <reportNameSuffix>spring</reportNameSuffix>
+              <!-- Unless -Dit.test names others, since each deployment here starts Spring. -->
+              <includes>
+                <include>**/SpringIT.java</include>
+              </includes>
+              <classpathDependencyExcludes>
+                <exclude>org.wildfly.arquillian:*</exclude>
+                <exclude>org.jboss.arquillian.container:arquillian-tomcat-*</exclude>
+              </classpathDependencyExcludes>
+              <systemPropertyVariables>
+                <it.container>spring</it.container>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
             <id>tomcat11</id>
             <goals>
               <goal>integration-test</goal>
@@ -478,7 +500,7 @@
         </property>
       </activation>
       <dependencies>
-        <!-- Only so that Maven packages these three first. -->
+        <!-- Only so that Maven packages these four first. -->
         <dependency>
           <groupId>dev.oxphp</groupId>
           <artifactId>oxphp-war</artifactId>
@@ -508,6 +530,19 @@
         <dependency>
           <groupId>dev.oxphp</groupId>
           <artifactId>oxphp-example-jakarta</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>dev.oxphp</groupId>
+          <artifactId>oxphp-it-spring</artifactId>
           <version>${project.version}</version>
           <type>pom</type>
           <scope>test</scope>

@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The least that must work in every container. */
 @In.Standalone
 @In.EveryContainer
+@In.Spring
 class SmokeIT extends PhpTest {
   @Test
   void theHelloExampleCountsItsRequests() {

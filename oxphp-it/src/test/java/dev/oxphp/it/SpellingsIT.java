@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** However a path is spelled, what is private or closed stays so. */
 @In.EveryContainer
+@In.Spring
 class SpellingsIT extends PhpTest {
   private static final long SEED = Long.getLong("it.seed", 1);
   private static final int ROUNDS = Integer.getInteger("it.spellings", 400);
@@ -182,6 +183,7 @@ class SpellingsIT extends PhpTest {
   @Test
   @In.Standalone
   @In.EveryContainer
+  @In.Spring
   void noSpellingGetsAPrivateFile() throws IOException {
     assertNoSpellingGetsASecret(
         site(),
@@ -282,6 +284,7 @@ class SpellingsIT extends PhpTest {
   @Test
   @In.Standalone
   @In.EveryContainer
+  @In.Spring
   void aSemicolonOrADotThatLeadsToNothingClosedWorks() throws IOException {
     assertThat(site().get("/open.php/a;b/admin").ok()).isEqualTo("open /a;b/admin");
     assertThat(site().get("/wiki/a;b").ok()).isEqualTo("route ");

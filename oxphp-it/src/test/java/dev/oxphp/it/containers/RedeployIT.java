@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 @In.EveryContainer
+@In.Spring
 @Under.Processes
 class RedeployIT extends PhpTest {
   private static final String NOTE = "dirname($_SERVER['DOCUMENT_ROOT']) . '/note.txt'";

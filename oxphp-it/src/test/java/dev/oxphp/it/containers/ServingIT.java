@@ -31,6 +31,7 @@ import org.junit.jupiter.api.Test;
 
 /** What a client gets from one application, whichever container serves it. */
 @In.EveryContainer
+@In.Spring
 class ServingIT extends PhpTest {
   private static final String LARGE = "0123456789".repeat(200_000);
   private static final String FIRST = "echo 'first'; oxphp_stream_flush();";
@@ -51,7 +52,7 @@ class ServingIT extends PhpTest {
             .webXml(Descriptors.closed("/admin/*") + Descriptors.LOGIN));
     // Behind a wrapper the servlet throws for a cut stream, and Tomcat gives the cause a line
     // later.
-    allowInLog("broken off", "PhpServlet] in context with path");
+    allowInLog("broken off", "Servlet] in context with path");
   }
 
   @Test

@@ -142,7 +142,7 @@ final class Deployments {
   /** A user's own WAR gets the libraries of the ready one, as it would from Maven. */
   static WebArchive withProduct(String name, Fixture fixture) {
     WebArchive war = fixture.archive(name);
-    if (Host.CURRENT instanceof StandaloneContainer) {
+    if (Host.CURRENT instanceof StandaloneContainer || Host.CURRENT instanceof SpringContainer) {
       return war;
     }
     WebArchive ready = ShrinkWrap.createFromZipFile(WebArchive.class, Workspace.WAR.toFile());

@@ -146,6 +146,13 @@ public record Fixture(
     return entry(BEANS, "");
   }
 
+  /**
+   * For Spring Boot: any of security, actuator, jdbc, jpa and unpacked, and an application.yaml.
+   */
+  public Fixture spring(String options, String yaml) {
+    return entry(SpringContainer.OPTIONS, options).onClassPath("application.yaml", yaml);
+  }
+
   public Fixture addedToReadyWar() {
     return new Fixture(entries, settings, true);
   }

@@ -12,6 +12,7 @@ interface Host {
         case "tomcat", "tomcat11" -> new TomcatHost();
         case "standalone" -> new StandaloneContainer();
         case "jetty" -> new JettyContainer();
+        case "spring" -> new SpringContainer();
         case "payara" -> new PayaraContainer();
         case "liberty" -> new LibertyContainer();
         default -> throw new IllegalArgumentException("Unknown container " + Workspace.CONTAINER);

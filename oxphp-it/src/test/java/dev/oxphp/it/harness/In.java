@@ -30,6 +30,10 @@ public interface In {
   @Retention(RetentionPolicy.RUNTIME)
   @interface Liberty {}
 
+  /** Each deployment is a boot jar in a JVM of its own. */
+  @Retention(RetentionPolicy.RUNTIME)
+  @interface Spring {}
+
   /** Every container that takes a WAR. Only bin/test-containers starts them all. */
   @Retention(RetentionPolicy.RUNTIME)
   @Wars

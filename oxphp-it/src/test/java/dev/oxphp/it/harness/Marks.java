@@ -14,13 +14,22 @@ import java.util.stream.Stream;
 record Marks(Class<?> testClass, Method method) {
   private static final Map<String, Class<? extends Annotation>> CONTAINERS =
       Map.of(
-          "wildfly", In.WildFly.class,
-          "tomcat", In.Tomcat.class,
-          "standalone", In.Standalone.class,
-          "jetty", In.Jetty.class,
-          "tomcat11", In.Tomcat11.class,
-          "payara", In.Payara.class,
-          "liberty", In.Liberty.class);
+          "wildfly",
+          In.WildFly.class,
+          "tomcat",
+          In.Tomcat.class,
+          "standalone",
+          In.Standalone.class,
+          "jetty",
+          In.Jetty.class,
+          "tomcat11",
+          In.Tomcat11.class,
+          "payara",
+          In.Payara.class,
+          "liberty",
+          In.Liberty.class,
+          "spring",
+          In.Spring.class);
   private static final List<Class<? extends Annotation>> ISOLATIONS =
       List.of(Under.Both.class, Under.Threads.class, Under.Processes.class);
 

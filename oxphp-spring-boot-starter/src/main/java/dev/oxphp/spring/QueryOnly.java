@@ -1,0 +1,59 @@
+package dev.oxphp.spring;
+
+import dev.oxphp.servlet.http.WireText;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.LinkedMultiValueMap;
+import org.springframework.util.MultiValueMap;
+import org.springframework.web.util.UriComponentsBuilder;
+
+/** A request whose parameters are those of its query, so that asking for one reads no body. */
+class QueryOnly extends HttpServletRequestWrapper {
+  private @Nullable Map<String, String[]> parameters;
+
+  QueryOnly(HttpServletRequest request) {
+    super(request);
+  }
+
+  @Override
+  public Map<String, String[]> getParameterMap() {
+    if (parameters == null) {
+      MultiValueMap<String, String> decoded = new LinkedMultiValueMap<>();
+      UriComponentsBuilder.newInstance()
+          .query(getQueryString())
+          .build()
+          .getQueryParams()
+          .forEach(
+              (name, values) -> values.forEach(value -> decoded.add(decode(name), decode(value))));
+      Map<String, String[]> arrays = new LinkedHashMap<>();
+      decoded.forEach((name, values) -> arrays.put(name, values.toArray(String[]::new)));
+      parameters = Collections.unmodifiableMap(arrays);
+    }
+    return parameters;
+  }
+
+  private static String decode(@Nullable String text) {
+    return text == null ? "" : WireText.asUtf8(WireText.percentDecode(text.replace('+', ' ')));
+  }
+
+  @Override
+  public @Nullable String getParameter(String name) {
+    String[] values = getParameterValues(name);
+    return values == null ? null : values[0];
+  }
+
+  @Override
+  public String @Nullable [] getParameterValues(String name) {
+    return getParameterMap().get(name);
+  }
+
+  @Override
+  public Enumeration<String> getParameterNames() {
+    return Collections.enumeration(getParameterMap().keySet());
+  }
+}
