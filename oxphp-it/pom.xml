@@ -16,6 +16,7 @@
     <wildfly.version>39.0.1.Final</wildfly.version>
     <tomcat.version>10.1.59</tomcat.version>
     <tomcat11.version>11.0.24</tomcat11.version>
+    <jetty.version>12.1.12</jetty.version>
     <payara.version>6.2025.10</payara.version>
     <liberty.version>26.0.0.3</liberty.version>
     <selenium.version>4.35.0</selenium.version>
@@ -80,12 +81,6 @@
       <groupId>org.jboss.arquillian.container</groupId>
       <artifactId>arquillian-tomcat-managed-10</artifactId>
       <version>1.2.5.Final</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.jetty.ee10</groupId>
-      <artifactId>jetty-ee10-annotations</artifactId>
-      <version>12.1.15</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -213,6 +208,12 @@
                   <groupId>org.apache.tomcat</groupId>
                   <artifactId>tomcat</artifactId>
                   <version>${tomcat.version}</version>
+                  <type>tar.gz</type>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.eclipse.jetty</groupId>
+                  <artifactId>jetty-home</artifactId>
+                  <version>${jetty.version}</version>
                   <type>tar.gz</type>
                 </artifactItem>
               </artifactItems>
@@ -388,7 +389,7 @@
             <configuration>
               <skip>${skip.jetty}</skip>
               <reportNameSuffix>jetty</reportNameSuffix>
-              <!-- Unless -Dit.test names them, since each deployment here starts a JVM. -->
+              <!-- Unless -Dit.test names them, to keep bin/test short. -->
               <excludes>
                 <exclude>**/containers/*</exclude>
               </excludes>
@@ -398,7 +399,7 @@
               </classpathDependencyExcludes>
               <systemPropertyVariables>
                 <it.container>jetty</it.container>
-                <it.home>${containers}/apache-tomcat-${tomcat.version}</it.home>
+                <it.home>${containers}/jetty-home-${jetty.version}</it.home>
               </systemPropertyVariables>
             </configuration>
           </execution>

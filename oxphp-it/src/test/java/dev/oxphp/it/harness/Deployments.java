@@ -146,7 +146,7 @@ final class Deployments {
       return war;
     }
     WebArchive ready = ShrinkWrap.createFromZipFile(WebArchive.class, Workspace.WAR.toFile());
-    if (phpIsUnpacked && Host.CURRENT instanceof ManagedHost && !fixture.inReadyWar()) {
+    if (phpIsUnpacked && !(Host.CURRENT instanceof ForkingContainer) && !fixture.inReadyWar()) {
       leaveOutPhp(ready);
     }
     return war.merge(ready, path -> fixture.inReadyWar() || path.get().startsWith("/WEB-INF/lib/"));

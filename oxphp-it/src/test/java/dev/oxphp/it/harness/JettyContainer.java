@@ -1,107 +1,73 @@
 package dev.oxphp.it.harness;
 
-import java.io.File;
-import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.eclipse.jetty.ee10.webapp.WebAppContext;
-import org.eclipse.jetty.security.HashLoginService;
-import org.eclipse.jetty.security.UserStore;
-import org.eclipse.jetty.session.DefaultSessionCache;
-import org.eclipse.jetty.session.FileSessionDataStore;
-import org.eclipse.jetty.session.SessionCache;
-import org.eclipse.jetty.util.security.Credential;
-import org.jboss.shrinkwrap.api.Archive;
-import org.jboss.shrinkwrap.api.exporter.ZipExporter;
+import javax.management.MBeanServerConnection;
+import javax.management.ObjectName;
+import javax.management.remote.JMXConnectorFactory;
+import javax.management.remote.JMXServiceURL;
 
-/** Jetty, in a JVM whose class path has nothing else. */
-public final class JettyContainer extends ForkingContainer {
-  private static final Pattern NEEDED =
-      Pattern.compile(
-          "/test-classes$|/(jetty-|asm-|slf4j-"
-              + "|jakarta\\.(servlet|annotation|transaction)-)[^/]*\\.jar$");
-
-  private static final Pattern JASPER =
-      Pattern.compile("(jasper|ecj-|(jsp|el|servlet)-api|tomcat-(api|util|juli)).*\\.jar");
-  private static final String JSP_SERVLET =
-      """
-      <web-app xmlns='https://jakarta.ee/xml/ns/jakartaee' version='6.0'>
-        <servlet>
-          <servlet-name>jsp</servlet-name>
-          <servlet-class>org.apache.jasper.servlet.JspServlet</servlet-class>
-        </servlet>
-      </web-app>""";
+/** Jetty's distribution, with the modules that a WAR with pages needs, and HTTP/2. */
+public final class JettyContainer extends WatchingContainer {
+  private int jmxPort;
+  private MBeanServerConnection jmx;
 
   @Override
-  ProcessBuilder command(Archive<?> archive, Path folder, int port) {
-    Path war = folder.resolve(archive.getName());
-    archive.as(ZipExporter.class).exportTo(war.toFile());
-    String classPath =
-        Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
-            .filter(NEEDED.asPredicate())
-            .collect(Collectors.joining(File.pathSeparator));
-    if (!archive.getContent(path -> path.get().endsWith(".jsp")).isEmpty()) {
-      classPath += jasper();
-      Workspace.write(folder.resolve(Main.JSP), JSP_SERVLET);
-    }
+  ProcessBuilder command(int port) {
+    ManagedHost.copyTree(
+        Workspace.CHECKOUT.resolve("oxphp-it/src/test/resources/jetty"), base.resolve("etc"));
+    jmxPort = Workspace.freePort();
     return new ProcessBuilder(
-            Workspace.java(
-                "-Djetty.base=" + Workspace.ROOT.resolve("base"),
-                "-cp",
-                classPath,
-                Main.class.getName(),
-                Integer.toString(port),
-                war.toString(),
-                contextPath(archive)))
-        .directory(folder.toFile());
+        Workspace.java(
+            "-Djava.io.tmpdir=" + System.getenv("TMPDIR"),
+            "-Djava.rmi.server.hostname=127.0.0.1",
+            "-jar",
+            home.resolve("start.jar").toString(),
+            // Whatever follows --modules would hold only for the last module's environment.
+            "jetty.http.host=127.0.0.1",
+            "jetty.http.port=" + port,
+            "jetty.jmxremote.rmiserverhost=127.0.0.1",
+            "jetty.jmxremote.rmiserverport=" + jmxPort,
+            "jetty.jmxremote.rmiregistryhost=127.0.0.1",
+            "jetty.jmxremote.rmiregistryport=" + jmxPort,
+            // As in a cluster, a session is stored and evicted when its last request ends.
+            "jetty.session.evictionPolicy=0",
+            "jetty.session.file.storeDir=sessions",
+            "etc/logins.xml",
+            "--modules=http,http2c,jmx-remote,session-cache-hash,session-store-file",
+            "--modules=ee10-deploy,ee10-annotations,ee10-jsp"));
   }
 
-  /** Jetty's own JSP module is Jasper too. This one comes with the tests' Tomcat. */
-  private static String jasper() {
-    Path tomcat = Path.of(System.getProperty("it.home"));
-    try (Stream<Path> files = Workspace.unchecked(() -> Files.walk(tomcat, 2))) {
-      return files
-          .filter(file -> JASPER.matcher(file.getFileName().toString()).matches())
-          .map(jar -> File.pathSeparator + jar)
-          .collect(Collectors.joining());
-    }
+  @Override
+  String readySign() {
+    return "Started oejs.Server@";
   }
 
-  /** Takes a port, a WAR and a context path. */
-  public static final class Main {
-    static final String JSP = "jsp.xml";
+  @Override
+  Path watchedFolder() {
+    return base.resolve("webapps");
+  }
 
-    private Main() {}
+  /** By itself Jetty scans at most once a second, and deploys at the second look. */
+  @Override
+  void scan() {
+    Workspace.unchecked(
+        () -> {
+          if (jmx == null) {
+            String url = "service:jmx:rmi:///jndi/rmi://127.0.0.1:" + jmxPort + "/jmxrmi";
+            jmx = JMXConnectorFactory.connect(new JMXServiceURL(url)).getMBeanServerConnection();
+          }
+          ObjectName scanner =
+              jmx.queryNames(new ObjectName("*:type=deploymentscanner,*"), null).iterator().next();
+          return jmx.invoke(scanner, "scan", null, null);
+        });
+  }
 
-    public static void main(String[] arguments) throws Exception {
-      var jetty =
-          new org.eclipse.jetty.server.Server(
-              new InetSocketAddress("127.0.0.1", Integer.parseInt(arguments[0])));
-      WebAppContext application = new WebAppContext(arguments[1], arguments[2]);
-      application.setThrowUnavailableOnStartupException(true);
-      if (new File(JSP).exists()) {
-        application.addOverrideDescriptor(new File(JSP).getAbsolutePath());
-      }
-      UserStore users = new UserStore();
-      users.addUser("user1", Credential.getCredential("user1"), new String[] {"member"});
-      users.addUser("user2", Credential.getCredential("user2"), new String[] {"member", "even"});
-      HashLoginService logins = new HashLoginService("ApplicationRealm");
-      logins.setUserStore(users);
-      jetty.addBean(logins);
-      // As in a cluster: a session is stored, and leaves the cache, when its last request ends.
-      FileSessionDataStore store = new FileSessionDataStore();
-      store.setStoreDir(new File("sessions"));
-      SessionCache cache = new DefaultSessionCache(application.getSessionHandler());
-      cache.setEvictionPolicy(SessionCache.EVICT_ON_SESSION_EXIT);
-      cache.setSessionDataStore(store);
-      application.getSessionHandler().setSessionCache(cache);
-      jetty.setHandler(application);
-      jetty.setStopAtShutdown(true);
-      jetty.start();
-    }
+  @Override
+  Signs signs(String name) {
+    String application = " oeje10w.WebAppContext@.*,/" + name + ",";
+    return new Signs(
+        "ServletContextHandler:.* Started" + application,
+        "Failed startup of context" + application,
+        "ServletContextHandler:.* Stopped" + application);
   }
 }

@@ -40,6 +40,9 @@ public abstract class WatchingContainer
 
   abstract Signs signs(String name);
 
+  /** Has the server look at its folder now, if it can. */
+  void scan() {}
+
   @Override
   public void start() {
     Workspace.unchecked(() -> Files.createDirectories(watchedFolder()));
@@ -83,10 +86,13 @@ public abstract class WatchingContainer
     return signs(archive.getName().replace(".war", ""));
   }
 
-  private static void await(String... patterns) {
+  private void await(String... patterns) {
     Await.until(
         () -> "one of " + List.of(patterns) + " in " + events + ", which has:\n" + events.text(),
-        () -> List.of(patterns).stream().anyMatch(WatchingContainer::logged));
+        () -> {
+          scan();
+          return List.of(patterns).stream().anyMatch(WatchingContainer::logged);
+        });
   }
 
   private static boolean logged(String pattern) {
