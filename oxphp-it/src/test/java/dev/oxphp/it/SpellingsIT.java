@@ -287,6 +287,8 @@ class SpellingsIT extends PhpTest {
   @In.Spring
   void aSemicolonOrADotThatLeadsToNothingClosedWorks() throws IOException {
     assertThat(site().get("/open.php/a;b/admin").ok()).isEqualTo("open /a;b/admin");
+    assertThat(site().get("/open.php/a%3Bb/c").ok()).isEqualTo("open /a;b/c");
+    assertThat(site().get("/open.php%3Bb").ok()).isEqualTo("route ");
     assertThat(site().get("/wiki/a;b").ok()).isEqualTo("route ");
     assertThat(site().get("/wiki/.NET").ok()).isEqualTo("route ");
   }
@@ -294,6 +296,19 @@ class SpellingsIT extends PhpTest {
   @Test
   void aContainersOwnParametersAreDropped() throws IOException {
     assertThat(site().get("/open.php;v=1/a;jsessionid=1").ok()).isEqualTo("open /a");
+  }
+
+  /** Payara has chosen the filters for {@code /nice} and {@code /}, and not for what follows. */
+  @Test
+  @In.Payara
+  void aParameterThatHidesAFoldersContentFromFiltersIsRefused() throws IOException {
+    for (String path : List.of("/nice;v=1/page", "/;v=1/open.php")) {
+      Response response = site().get(path);
+
+      assertThat(response.status() + response.text())
+          .as(path)
+          .startsWith("400Bad Request: a folder");
+    }
   }
 
   /** Tomcat and Jetty refuse these themselves. */

@@ -30,7 +30,6 @@ class JavaPagesIT extends PhpTest {
           "css/db.inc",
           "css/.env",
           "css/old.jsp.bak",
-          "css/part.jspf",
           "php.ini",
           "microprofile-config.properties",
           "META-INF/secret.txt",
@@ -56,6 +55,8 @@ class JavaPagesIT extends PhpTest {
             .webFile("docs/index.html", "manual")
             .webJar("webjars/lib/1.0/lib.js", "library")
             .webFile("hello.jsp", "<%-- SECRET --%>JSP <%= 6 * 7 %>")
+            // Jetty runs a fragment as a page.
+            .webFile("css/part.jspf", "<%-- SECRET --%>part")
             .webFile("tools/index.jsp", "<%-- SECRET --%>tools")
             .webFile(
                 "page.jsp",
@@ -121,10 +122,16 @@ class JavaPagesIT extends PhpTest {
 
   @Test
   void soTheyAreInAWarWithNoPages() {
-    App plain = deploy(Fixture.snippets(Mode.WORKER).webFile("css/site.css", "style"));
+    // Liberty would run this one as JSP.
+    Fixture upload = Fixture.snippets(Mode.WORKER).webFile("upload.jsw", "<%= 6 * 7 %>");
+    App plain = deploy(upload.webFile("css/site.css", "style"));
 
     assertThat(plain.get("/css/site.css").ok()).isEqualTo("style");
-    assertThat(plain.php("echo 'PHP';").path("/old/link.jsp").send().ok()).isEqualTo("PHP");
+    assertThat(plain.php("echo 'PHP';").path("/upload.jsw").send().ok()).isEqualTo("PHP");
+    for (String extension : List.of("jsp", "jspx", "jsv", "jsw", "xhtml", "jsf", "faces")) {
+      assertThat(plain.php(PHP).path("/index.php/old/link." + extension).send().ok())
+          .isEqualTo("PHP " + plain.contextPath() + "/index.php /old/link." + extension);
+    }
   }
 
   @Test
@@ -187,7 +194,9 @@ class JavaPagesIT extends PhpTest {
     // Each container complains in its own words of the pages that it can't find.
     allowInLog("");
     List<String> files = new ArrayList<>(PRIVATE_FILES);
-    files.addAll(List.of("hello.jsp", "form.xhtml", "tools/index.jsp", "source.php"));
+    files.addAll(
+        List.of("hello.jsp", "css/part.jspf", "form.xhtml", "tools/index.jsp", "source.php"));
+    List<String> leaks = new ArrayList<>();
     for (String file : files) {
       for (String spelling :
           List.of(
@@ -207,11 +216,12 @@ class JavaPagesIT extends PhpTest {
               "/faces/jakarta.faces.resource/%s?loc=..",
               "/api/../%s")) {
         String path = spelling.formatted(file);
-
-        assertThat(app.exchange(app.head("GET", path, PHP) + "\r\n"))
-            .as(path)
-            .doesNotContain("SECRET");
+        if (app.exchange(app.head("GET", path, PHP) + "\r\n").contains("SECRET")) {
+          leaks.add(path);
+        }
       }
     }
+
+    assertThat(leaks).isEmpty();
   }
 }

@@ -18,6 +18,7 @@ import dev.oxphp.it.harness.Response;
 import dev.oxphp.it.harness.Under;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.Socket;
 import java.net.SocketException;
 import java.net.http.HttpClient;
@@ -36,6 +37,7 @@ class ServingIT extends PhpTest {
   private static final String LARGE = "0123456789".repeat(200_000);
   private static final String FIRST = "echo 'first'; oxphp_stream_flush();";
   private static final String FAILURE = "throw new Exception('broken off on purpose');";
+  private static final String CRASH = "posix_kill(getmypid(), 9);";
   private static final String SESSION = "session_start();";
   private static final String WRAPPED = "/wrapped/";
 
@@ -50,9 +52,14 @@ class ServingIT extends PhpTest {
             .file("public/.env", "SECRET")
             .java(WrappingFilter.class)
             .webXml(Descriptors.closed("/admin/*") + Descriptors.LOGIN));
-    // Behind a wrapper the servlet throws for a cut stream, and Tomcat gives the cause a line
-    // later.
-    allowInLog("broken off", "Servlet] in context with path");
+    // Behind a wrapper the servlet throws for a cut stream, so that the filter knows. Tomcat and
+    // Liberty give the cause a line later, and Liberty then fails to send its error page.
+    allowInLog(
+        "broken off",
+        "Servlet] in context with path",
+        "SRVE0777E: Exception thrown by application class 'unknown.",
+        "SRVE0777E: Exception thrown by application class 'sun.nio.ch.",
+        "Error Page Exception");
   }
 
   @Test
@@ -173,6 +180,25 @@ class ServingIT extends PhpTest {
         assertThat(way.php("echo 'next';").send().ok()).isEqualTo("next");
       }
     }
+  }
+
+  @Test
+  @Under.Processes
+  void norDoesOneThatFailsAfterItsClientHasReadTheStart() throws IOException {
+    allowInLog("A worker's process died");
+    for (Way way : ways()) {
+      for (String failure : List.of(FAILURE, CRASH)) {
+        Latch latch = new Latch();
+        try (InputStream body = way.php(FIRST + latch.php() + failure).stream()) {
+          assertThat(body.readNBytes(5)).asString(UTF_8).isEqualTo("first");
+          latch.open();
+
+          assertThatThrownBy(body::read, "%s: %s", way, failure).isInstanceOf(IOException.class);
+        }
+        assertThat(way.php("echo 'next';").send().ok()).isEqualTo("next");
+      }
+    }
+    assertThat(app.log().lines("In this container")).isEmpty();
   }
 
   @Test

@@ -105,7 +105,8 @@ public final class Request {
 
   /** The body, as it arrives. */
   public InputStream stream() {
-    return Workspace.unchecked(() -> client.send(build(), BodyHandlers.ofInputStream()).body());
+    return Workspace.unchecked(
+        () -> inItsVersion(client.send(build(), BodyHandlers.ofInputStream())).body());
   }
 
   public CompletableFuture<Response> sendAsync() {
@@ -113,10 +114,14 @@ public final class Request {
   }
 
   private Response of(HttpResponse<byte[]> response) {
+    return Response.of(inItsVersion(response));
+  }
+
+  private <T> HttpResponse<T> inItsVersion(HttpResponse<T> response) {
     if (app.version() == HttpClient.Version.HTTP_2 && response.version() != app.version()) {
       throw new AssertionError("The server did not answer over HTTP/2");
     }
-    return Response.of(response);
+    return response;
   }
 
   private HttpRequest build() {

@@ -19,10 +19,12 @@ public final class ServerLog {
 
   /**
    * Tomcat's periodic sweep, and its threads that finish a response, take a WAR's class loader for
-   * a moment. An undeploy at that moment blames the WAR for them.
+   * a moment. An undeploy at that moment blames the WAR for them. Liberty logs an error for each
+   * path that it answers with 400, before it has chosen a servlet.
    */
-  private static final Pattern TOMCATS_OWN_THREAD =
-      Pattern.compile("started a thread named \\[(Catalina-utility|http-nio)-");
+  private static final Pattern CONTAINERS_OWN =
+      Pattern.compile(
+          "started a thread named \\[(Catalina-utility|http-nio)-|SRVE0315E: .* CWWWC0005I: ");
 
   private final Path file;
   private final List<String> lines = new ArrayList<>();
@@ -54,8 +56,7 @@ public final class ServerLog {
   List<String> takeProblems(List<String> allowed) {
     List<String> problems =
         lines().stream()
-            .filter(
-                line -> PROBLEM.matcher(line).find() && !TOMCATS_OWN_THREAD.matcher(line).find())
+            .filter(line -> PROBLEM.matcher(line).find() && !CONTAINERS_OWN.matcher(line).find())
             .filter(line -> allowed.stream().noneMatch(line::contains))
             .toList();
     lines.clear();

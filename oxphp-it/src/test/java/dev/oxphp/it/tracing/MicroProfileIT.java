@@ -57,7 +57,8 @@ class MicroProfileIT extends TracingTest {
       assertThat(report.getJsonArray("checks"))
           .map(Object::toString)
           .containsOnlyOnce(
-              "{\"name\":\"oxphp-%s\",\"status\":\"UP\",\"data\":{\"context\":\"/shop\"}}"
+              """
+              {"name":"oxphp-%s","status":"UP","data":{"context":"/shop","virtual_host":"default-host"}}"""
                   .formatted(probe));
     }
   }

@@ -2,6 +2,7 @@ package dev.oxphp.servlet.container;
 
 import dev.oxphp.engine.exchange.Header;
 import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletRegistration;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpSession;
 import java.io.IOException;
@@ -74,7 +75,20 @@ public interface Container {
   /** Runs the action at an undeploy, if the container would end requests before it tells us. */
   default void beforeStop(ServletContext context, Runnable action) {}
 
-  /** Whether the container has put its own metrics or health at this path of the context. */
+  /**
+   * Lets a servlet at {@code /*} win over {@code *.jsp} and the like, as the specification says.
+   */
+  default void claimExtensions(ServletContext context, ServletRegistration servlet) {}
+
+  /**
+   * Whether it chooses a request's servlet, filters and constraints by what comes before the first
+   * semicolon of the decoded path, and hides the rest from {@code getPathInfo()}.
+   */
+  default boolean endsPathAtSemicolon() {
+    return false;
+  }
+
+  /** Whether the container puts its own metrics or health at this path of the context. */
   default boolean monitorsAt(ServletContext context, String path) {
     return false;
   }

@@ -1,8 +1,11 @@
 package dev.oxphp.servlet.container;
 
+import dev.oxphp.engine.log.Log;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.http.HttpServletResponse;
+import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Payara and GlassFish, whose connections are Grizzly's. They end a response cleanly after a
@@ -12,13 +15,46 @@ import java.util.Objects;
 final class Payara implements Container {
   private static final String HTTP_2 = "org.glassfish.grizzly.http2.";
 
-  /** It adds its servlets to the WAR that has the server's root. */
+  @Override
+  public boolean endsPathAtSemicolon() {
+    return true;
+  }
+
+  /** It adds its servlets to the WAR that has the server's root, but only after ours. */
   @Override
   public boolean monitorsAt(ServletContext context, String path) {
-    return context.getServletRegistrations().values().stream()
-        .filter(servlet -> servlet.getName().startsWith("microprofile-"))
-        .flatMap(servlet -> servlet.getMappings().stream())
-        .anyMatch(mapping -> (path + "/").startsWith(mapping.replace("*", "")));
+    if (!context.getContextPath().isEmpty()) {
+      return false;
+    }
+    String health = endpoint(context, "healthcheck.config.MicroprofileHealthCheckConfiguration");
+    return path.equals(endpoint(context, "metrics.admin.MetricsServiceConfiguration"))
+        || (health != null && (path + "/").startsWith(health + "/"));
+  }
+
+  /** The path that these settings of the server name, or null if it is off on this host. */
+  private static @Nullable String endpoint(ServletContext context, String settingsType) {
+    ClassLoader classes = context.getClassLoader();
+    try {
+      Object settings =
+          classes
+              .loadClass("org.glassfish.internal.api.Globals")
+              .getMethod("get", Class.class)
+              .invoke(null, classes.loadClass("fish.payara.microprofile." + settingsType));
+      String hosts = Objects.toString(Internals.call(settings, "getVirtualServers"), "");
+      boolean here =
+          hosts.isEmpty() || List.of(hosts.split(",")).contains(context.getVirtualServerName());
+      return here && Boolean.parseBoolean((String) Internals.call(settings, "getEnabled"))
+          ? "/" + Internals.call(settings, "getEndpoint")
+          : null;
+    } catch (ClassNotFoundException glassFish) {
+      return null;
+    } catch (ReflectiveOperationException | RuntimeException e) {
+      Log.warn(
+          "This WAR may hide Payara's own metrics and health; move METRICS_PATH and HEALTH_PATH",
+          "error",
+          e);
+      return null;
+    }
   }
 
   /** They count a sample of 1,028, and {@code +Inf} all. */

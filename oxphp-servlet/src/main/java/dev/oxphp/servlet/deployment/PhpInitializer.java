@@ -35,6 +35,7 @@ public final class PhpInitializer implements ServletContainerInitializer {
     // Before the lifecycle's listener, so that the files outlast the drain.
     WarFiles.install(context, content, !declared && addServlet(context, content).equals("/"));
     context.addListener(new WarLifecycle());
+    claimExtensions(context);
     addMonitoring(context);
   }
 
@@ -72,6 +73,15 @@ public final class PhpInitializer implements ServletContainerInitializer {
               + " in web.xml with a mapping of its own");
     }
     return "/*";
+  }
+
+  /** Makes {@code /*} mean every path. Otherwise an upload in the WAR's folder could run as JSP. */
+  private static void claimExtensions(ServletContext context) {
+    for (ServletRegistration servlet : context.getServletRegistrations().values()) {
+      if (SERVLET.equals(servlet.getClassName()) && servlet.getMappings().contains("/*")) {
+        Container.of(context).claimExtensions(context, servlet);
+      }
+    }
   }
 
   /** Call this while servlets can still be added. */

@@ -7,7 +7,6 @@ import jakarta.enterprise.inject.spi.CDI;
 import jakarta.enterprise.util.AnnotationLiteral;
 import jakarta.servlet.ServletContext;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -15,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.metrics.Counter;
 import org.eclipse.microprofile.metrics.Histogram;
 import org.eclipse.microprofile.metrics.Metadata;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ContainerMetrics implements MetricsMirror {
   private final MetricRegistry registry;
-  private final Tag application;
+  private final List<Tag> application;
   private final boolean countsBuckets;
   private final List<MetricID> registered = new ArrayList<>();
   private final List<Runnable> updates = new ArrayList<>();
@@ -40,7 +40,10 @@ final class ContainerMetrics implements MetricsMirror {
   private ContainerMetrics(MetricRegistry registry, ServletContext context) {
     this.registry = registry;
     String path = context.getContextPath();
-    application = new Tag("context", path.isEmpty() ? "/" : path);
+    application =
+        List.of(
+            new Tag("context", path.isEmpty() ? "/" : path),
+            new Tag(VirtualHost.LABEL, VirtualHost.of(context)));
     countsBuckets = Container.of(context).countsBuckets();
   }
 
@@ -119,8 +122,7 @@ final class ContainerMetrics implements MetricsMirror {
     if (closed) {
       return;
     }
-    Tag[] tags = Arrays.copyOf(labels, labels.length + 1);
-    tags[labels.length] = application;
+    Tag[] tags = Stream.concat(Stream.of(labels), application.stream()).toArray(Tag[]::new);
     try {
       registration.accept(tags);
       registered.add(new MetricID(metadata.getName(), tags));

@@ -3,6 +3,9 @@ package dev.oxphp.servlet.monitoring;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Produces;
 import jakarta.servlet.ServletContext;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Liveness;
@@ -43,6 +46,12 @@ class HealthBeans {
 
   private static HealthCheckResponse ask(Probe probe) {
     ServletContext known = context;
-    return known == null ? probe.ask(null, "") : probe.ask(known);
+    if (known == null) {
+      return probe.ask(null, "");
+    }
+    HealthCheckResponse answer = probe.ask(known);
+    Map<String, Object> data = new TreeMap<>(answer.getData().orElseThrow());
+    data.put(VirtualHost.LABEL, VirtualHost.of(known));
+    return new HealthCheckResponse(answer.getName(), answer.getStatus(), Optional.of(data));
   }
 }

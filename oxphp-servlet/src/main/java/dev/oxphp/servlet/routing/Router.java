@@ -51,6 +51,16 @@ public final class Router {
     return Spellings.canonical(rawPath, prefix, containerPath, root::exists);
   }
 
+  /**
+   * As {@link #canonical}, in a container that has read the path only up to its first semicolon.
+   *
+   * @return null if dropping a parameter there would lead on into a folder, past the filters that
+   *     guard what is in it
+   */
+  public @Nullable RequestPath canonicalOfCut(String rawPath, String prefix, String containerPath) {
+    return Spellings.canonicalOfCut(rawPath, prefix, containerPath, root);
+  }
+
   /** Whether the document root has a file or folder at this path. */
   public boolean has(String path) {
     return root.exists(path);

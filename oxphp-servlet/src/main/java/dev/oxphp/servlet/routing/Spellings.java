@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * From the many ways of writing a path to one.
@@ -36,14 +37,38 @@ final class Spellings {
     }
     String canonical = mergeSlashes(path);
     String bare = decode(PARAMETERS.matcher(raw).replaceAll(""));
+    // Liberty decodes first, and so takes %3B for the start of a parameter too.
+    String barer = PARAMETERS.matcher(bare).replaceAll("");
     // Otherwise the container's path stands: it kept the semicolons, or a filter or a welcome file
     // has changed the path.
-    if (bare.startsWith(prefix) && loosely(bare).equals(loosely(prefix + path))) {
+    if (bare.startsWith(prefix)
+        && List.of(loosely(bare), loosely(barer)).contains(loosely(prefix + path))) {
       String whole = decodeWithParameters(raw, prefix, exists);
       if ((whole + "/").startsWith(prefix + "/")) {
         canonical = whole.substring(prefix.length());
       }
     }
+    return new RequestPath(prefix, canonical, readings(raw, prefix, canonical));
+  }
+
+  /** See {@link Router#canonicalOfCut}. */
+  static @Nullable RequestPath canonicalOfCut(
+      String raw, String prefix, String path, DocumentRoot root) {
+    int at = isPlain(raw) ? -1 : decode(raw).indexOf(';');
+    String read = at < 0 ? null : decode(raw).substring(0, at);
+    if (read == null || read.equals(decode(PARAMETERS.matcher(raw).replaceAll("")))) {
+      return canonical(raw, prefix, path, root::exists);
+    }
+    String whole = decodeWithParameters(raw, prefix, root::exists);
+    if (!read.startsWith(prefix) || !whole.startsWith(prefix + "/")) {
+      return null;
+    }
+    String start = read.substring(prefix.length());
+    boolean startIsFile = root.exists(start) && !root.isDirectory(start);
+    if (!whole.startsWith(read + ";") && !startIsFile) {
+      return null;
+    }
+    String canonical = whole.substring(prefix.length());
     return new RequestPath(prefix, canonical, readings(raw, prefix, canonical));
   }
 

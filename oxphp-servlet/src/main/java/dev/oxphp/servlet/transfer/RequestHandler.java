@@ -182,7 +182,14 @@ public final class RequestHandler {
       send(request, sink, PhpResponse.notFound());
       return;
     }
-    RequestPath path = router.canonical(target.rawPath(), target.prefix(), target.path());
+    RequestPath path =
+        container.endsPathAtSemicolon()
+            ? router.canonicalOfCut(target.rawPath(), target.prefix(), target.path())
+            : router.canonical(target.rawPath(), target.prefix(), target.path());
+    if (path == null) {
+      send(request, sink, PhpResponse.text(400, "Bad Request: a folder's name is followed by ;"));
+      return;
+    }
     Decision decision;
     try {
       decision = decide(request, target, path, sink.mayBlock());

@@ -330,6 +330,7 @@ class RouterTest {
           /ctx/caf%C3%A9, /café, /café
           /ctx/a;b/c;d, /a/c, /a;b/c;d /a/c
           /ctx/a;b, /a;b, /a;b /a
+          /ctx/a%3Bb/c, /a/c, /a;b/c /a/c
           /ctx/style.css;v=1, /style.css;v=1, /style.css;v=1 /style.css
           /ctx/style.css;v=1, /style.css, /style.css
           /ctx/a;jsessionid=1.n, /a, /a
@@ -343,6 +344,36 @@ class RouterTest {
     RequestPath path = router(Mode.DIRECT).canonical(raw, "/ctx", given);
 
     assertThat((path.path() + " " + String.join(" ", path.readings())).strip()).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      textBlock =
+          """
+          /ctx/a/b, /a/b, /a/b
+          /ctx/a;b/c;d, /a, /a;b/c;d /a/c
+          /ctx/a%3Bb, /a, /a;b /a
+          /ctx/docs/%3B/a, /docs/index.html, /docs/;/a /docs/a
+          /ctx/style.css;v=1, /style.css, /style.css
+          /ctx/style.css%3Bv=1, /style.css, /style.css;v=1 /style.css
+          /ctx/docs/;jsessionid=1, /docs/, /docs/
+          /ctx/other.php;v=1/a;jsessionid=1, /other.php, /other.php/a
+          /ctx;x, '', ''
+          /ctx;x/other.php, '', refused
+          /ctx%3Bx/other.php, '', refused
+          /ctx/;x/admin/index.php, /, refused
+          /ctx/admin;x/index.php, /admin, refused
+          /ctx/lib.php;x/tool.php, /lib.php, refused
+          /ctx/a;jsessionid=1/b, /a, refused
+          """)
+  void aPathThatTheContainerCutIsWholeAgainOrRefused(String raw, String given, String expected) {
+    RequestPath path = router(Mode.DIRECT).canonicalOfCut(raw, "/ctx", given);
+
+    assertThat(
+            path == null
+                ? "refused"
+                : (path.path() + " " + String.join(" ", path.readings())).strip())
+        .isEqualTo(expected);
   }
 
   @ParameterizedTest
