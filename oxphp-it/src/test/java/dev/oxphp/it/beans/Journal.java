@@ -67,7 +67,26 @@ public class Journal {
 
   /** For the transactions that this thread begins; 0 is the container's default. */
   public void setTimeout(int seconds) throws Exception {
-    InitialContext.<UserTransaction>doLookup("java:comp/UserTransaction")
-        .setTransactionTimeout(seconds);
+    transaction().setTransactionTimeout(seconds);
+  }
+
+  /** Neither commits nor rolls back. */
+  public void beginAndRun(String source, String... statements) throws Exception {
+    transaction().begin();
+    for (String sql : statements) {
+      run(source, sql);
+    }
+  }
+
+  public void endTransaction(boolean commits) throws Exception {
+    if (commits) {
+      transaction().commit();
+    } else {
+      transaction().rollback();
+    }
+  }
+
+  private static UserTransaction transaction() throws NamingException {
+    return InitialContext.doLookup("java:comp/UserTransaction");
   }
 }

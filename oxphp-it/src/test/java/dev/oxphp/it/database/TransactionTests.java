@@ -186,7 +186,7 @@ interface TransactionTests extends DatabaseTests {
         "$pdo->exec('insert into late values (1), (1)'); | late_a_key",
         "$pdo->exec('select 1; commit'); | SQL can't begin or end a transaction",
         "(new Fiber(fn () => tx(fn () => 1)))->start(); | another Fiber has one open",
-        "one(db('H2'), 'select 1'); | H2\" gave no connection",
+        "one(db('H2'), 'select 1'); | must be XA ones, and \"java:/jdbc/H2\" gave no connection",
         "one(db('Plain'), 'select 1'); | takes no part in JTA"
       })
   default void whatCannotCommitThrowsAndSaysWhy(String spoiler, String reason) {
@@ -205,6 +205,41 @@ interface TransactionTests extends DatabaseTests {
         .containsPattern("^(Transaction|PDO)Exception")
         .contains(reason)
         .endsWith("[\"next\"]\n");
+  }
+
+  /** The pool has one connection, which an open transaction would keep. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"select 1 | left a transaction open", "select 1 / 0 | division by zero"})
+  default void aTransactionThatABeanLeavesOpenIsRolledBack(String last, String reason) {
+    String code =
+        """
+        notes('Pg');
+        show(thrown(fn () => journal()->beginAndRun('Pg', ["insert into note (body) values ('half')", '%s'])));
+        journal()->run('Pg', "insert into note (body) values ('next')");"""
+            .formatted(last);
+
+    assertThat(app().run(code)).startsWith("JavaException").contains(reason);
+    assertThat(lines("show(bodies(db('Pg')));")).containsExactly("[\"next\"]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, []", "true, [\"before\"]"})
+  default void nothingRunsOnceABeanHasEndedTheTransaction(boolean commits, String saved) {
+    String code =
+        """
+        $pdo = notes('Many');
+        show(thrown(fn () => tx(function () use ($pdo) {
+            note($pdo, 'before');
+            show(thrown(fn () => journal()->endTransaction(%s)));
+            show(thrown(fn () => journal()->run('Many', "insert into note (body) values ('java')")));
+            show(thrown(fn () => note($pdo, 'php')));
+        })));"""
+            .formatted(commits);
+
+    assertThat(lines(code)).hasSize(4).allMatch(line -> line.contains("A bean's UserTransaction"));
+    assertThat(lines("show(bodies(db('Many')));")).containsExactly(saved);
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.oxphp.engine.exchange.Responder;
 import dev.oxphp.engine.log.Log;
 import dev.oxphp.engine.trace.Trace;
 import dev.oxphp.servlet.bridge.Wire.Status;
+import dev.oxphp.servlet.database.BeanTransactions;
 import dev.oxphp.servlet.database.DataSources;
 import dev.oxphp.servlet.database.Directory;
 import dev.oxphp.servlet.tracing.RequestTrace;
@@ -31,6 +32,9 @@ public final class Bridges implements Bridge.Source, AutoCloseable {
 
   /** Null unless some method is marked for PHP, or a DataSource is listed. */
   private final @Nullable BeanThreads threads;
+
+  /** Null when {@link #threads} is. */
+  private final @Nullable BeanTransactions beanTransactions;
 
   /** For code without a client, such as the bootstrap. Nobody is logged in there. */
   private final Executor deploymentsContext;
@@ -57,6 +61,7 @@ public final class Bridges implements Bridge.Source, AutoCloseable {
     boolean used = !dataSources.isEmpty() || (beans != null && beans.anyIsCallable());
     threads =
         used ? new BeanThreads(capacity, container == null ? null : container.contexts()) : null;
+    beanTransactions = used ? new BeanTransactions() : null;
     deploymentsContext = captureContext();
   }
 
@@ -98,6 +103,10 @@ public final class Bridges implements Bridge.Source, AutoCloseable {
               + " standalone server");
     }
     return beans;
+  }
+
+  BeanTransactions beanTransactions() {
+    return Objects.requireNonNull(beanTransactions);
   }
 
   BeanCallQueue newCallQueue(@Nullable RequestHandle handle) {

@@ -225,6 +225,11 @@ final class DatabaseQuestions {
     }
   }
 
+  /** Null if nothing has run on the request's thread, which alone may use the result. */
+  @Nullable RequestDatabases inUse() {
+    return databases;
+  }
+
   private interface Work {
     byte[] on(RequestDatabases databases) throws Exception;
   }

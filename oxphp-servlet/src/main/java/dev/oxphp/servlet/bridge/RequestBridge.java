@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.oxphp.engine.exchange.Bridge;
 import dev.oxphp.servlet.bridge.Wire.Status;
+import dev.oxphp.servlet.database.RequestDatabases;
 import dev.oxphp.servlet.tracing.PhpSpans;
 import dev.oxphp.servlet.tracing.Place;
 import dev.oxphp.servlet.transfer.RequestHandle;
@@ -98,8 +99,11 @@ final class RequestBridge implements Bridge {
     if (databases != null) {
       databases.checkTransaction();
     }
-    Callable<byte[]> work =
+    RequestDatabases inUse = databases == null ? null : databases.inUse();
+    Callable<byte[]> invocation =
         () -> PhpCalls.forPhp(() -> operation.call(values, role -> isUserInRole(role).join()));
+    Callable<byte[]> work =
+        () -> application.beanTransactions().call(operation.label, inUse, invocation);
     Place place = placeOf(question);
     CompletableFuture<byte[]> answer =
         submit(place == null ? work : () -> place.call(operation.label, work));

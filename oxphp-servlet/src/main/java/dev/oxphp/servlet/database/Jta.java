@@ -35,18 +35,32 @@ final class Jta {
 
   /** Once it has timed out, a driver might run statements outside it. */
   void checkActive() throws SQLException {
-    int status;
-    try {
-      status = transaction.getStatus();
-    } catch (SystemException e) {
-      throw new SQLException("The transaction's state is unknown: " + e, "25000", e);
-    }
+    checkNotEnded();
+    int status = status();
     if (status == Status.STATUS_MARKED_ROLLBACK) {
       throw new SQLException("The transaction has been marked rollback-only", "40000");
     }
     if (status != Status.STATUS_ACTIVE) {
       throw new SQLException(
           "The container has rolled the transaction back, as it does at its timeout", "40000");
+    }
+  }
+
+  /** A transaction that has timed out is still the thread's. One that a bean has ended is not. */
+  void checkNotEnded() throws SQLException {
+    if (status() == Status.STATUS_NO_TRANSACTION) {
+      throw new SQLException(
+          "A bean's UserTransaction has committed or rolled back the transaction of"
+              + " Transaction::run(); make that bean @Transactional instead",
+          "2D000");
+    }
+  }
+
+  private int status() throws SQLException {
+    try {
+      return transaction.getStatus();
+    } catch (SystemException e) {
+      throw new SQLException("The transaction's state is unknown: " + e, "25000", e);
     }
   }
 

@@ -197,6 +197,11 @@ public final class RequestDatabases {
     }
   }
 
+  /** Null outside {@code Transaction::run()}. */
+  @Nullable Jta jta() {
+    return jta;
+  }
+
   public void beginJta() throws Exception {
     // First: Jta can't be loaded where there is none.
     Object transaction = sources.directory.userTransaction();

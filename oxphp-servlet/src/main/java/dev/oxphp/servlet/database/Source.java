@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One listed JNDI name, and what the first connection from it showed. */
 public final class Source {
+  private static final String WILDFLY_CANNOT_ENLIST = "IJ000461";
+
   /**
    * It is learned outside any transaction, where no bean's {@code SET LOCAL} can pass for the
    * pool's own setting.
@@ -66,6 +68,9 @@ public final class Source {
         if (cause.getMessage() != null && message.indexOf(cause.getMessage()) < 0) {
           message.append(": ").append(cause.getMessage());
         }
+      }
+      if (message.indexOf(WILDFLY_CANNOT_ENLIST) >= 0) {
+        message.insert(0, "Several DataSources in one transaction must be XA ones, and ");
       }
       throw new SQLException(message.toString(), "08001", e.getErrorCode(), e);
     }
