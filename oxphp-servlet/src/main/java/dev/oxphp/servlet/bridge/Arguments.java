@@ -105,6 +105,11 @@ final class Arguments {
         JsonParser parser,
         String message)
         throws IOException {
+      if (token == JsonToken.START_OBJECT
+          && (wanted.isCollectionLikeType() || wanted.isArrayType())) {
+        throw JsonMappingException.from(
+            parser, "Expected a list, with the keys 0, 1, 2…; array_values() makes one");
+      }
       if (token != JsonToken.START_ARRAY || !wanted.isMapLikeType()) {
         return NOT_HANDLED;
       }

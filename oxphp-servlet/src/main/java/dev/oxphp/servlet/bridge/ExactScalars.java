@@ -33,7 +33,15 @@ final class ExactScalars {
     SimpleModule module = new SimpleModule();
     add(module, String.class, ExactScalars::text);
     add(module, byte[].class, ExactScalars::bytes);
-    add(module, UUID.class, parser -> UUID.fromString(text(parser)));
+    add(module, UUID.class, parser -> uuid(text(parser)));
+    module.addKeyDeserializer(
+        UUID.class,
+        new KeyDeserializer() {
+          @Override
+          public Object deserializeKey(String key, DeserializationContext context) {
+            return uuid(key);
+          }
+        });
     add(module, BigDecimal.class, parser -> new BigDecimal(digits(parser)));
     add(module, BigInteger.class, parser -> new BigInteger(digits(parser)));
     add(module, Byte.class, ExactScalars::smallInteger);
@@ -88,6 +96,15 @@ final class ExactScalars {
         parser.getEmbeddedObject() instanceof byte[]
             ? "The string is not UTF-8; a byte[] parameter takes any string"
             : "Expected a string");
+  }
+
+  /** The JDK pads a group that is too short, and so makes another id of one that was cut. */
+  private static UUID uuid(String text) {
+    UUID id = UUID.fromString(text);
+    if (!id.toString().equalsIgnoreCase(text)) {
+      throw new IllegalArgumentException("Expected groups of 8, 4, 4, 4 and 12 hex digits");
+    }
+    return id;
   }
 
   private static byte[] bytes(JsonParser parser) throws IOException {

@@ -22,6 +22,7 @@ import java.time.temporal.TemporalAmount;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,6 +30,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
@@ -107,31 +109,39 @@ final class ValueWriter {
 
   /** Writes the value if it is of a kind that can also be an array's key. */
   private boolean integerOrText(@Nullable Object value) {
-    String text;
-    if (value instanceof Long
+    if (isInteger(value)) {
+      begin(Tag.INTEGER, Long.BYTES).putLong(((Number) Objects.requireNonNull(value)).longValue());
+      return true;
+    }
+    String text = textOf(value);
+    if (text != null) {
+      string(text.getBytes(UTF_8));
+    }
+    return text != null;
+  }
+
+  private static boolean isInteger(@Nullable Object value) {
+    return value instanceof Long
         || value instanceof Integer
         || value instanceof Short
-        || value instanceof Byte) {
-      begin(Tag.INTEGER, Long.BYTES).putLong(((Number) value).longValue());
-      return true;
-    } else if (value instanceof Enum<?> constant) {
-      text = constant.name();
+        || value instanceof Byte;
+  }
+
+  /** Null unless the value crosses as a string. */
+  private static @Nullable String textOf(@Nullable Object value) {
+    if (value instanceof Enum<?> constant) {
+      return constant.name();
     } else if (value instanceof BigDecimal decimal
         && Math.abs((long) decimal.scale()) <= MAX_PLAIN_SCALE) {
-      text = decimal.toPlainString(); // BCMath reads no exponent.
+      return decimal.toPlainString(); // BCMath reads no exponent.
     } else if (value instanceof CharSequence
         || value instanceof Character
         || value instanceof BigDecimal
         || value instanceof BigInteger
         || value instanceof UUID) {
-      text = value.toString();
-    } else {
-      text = JdkValues.textOf(value);
+      return value.toString();
     }
-    if (text != null) {
-      string(text.getBytes(UTF_8));
-    }
-    return text != null;
+    return JdkValues.textOf(value);
   }
 
   /** Writes what an Optional or a scalar of JSON-P holds. */
@@ -206,6 +216,7 @@ final class ValueWriter {
     Object[] entries = loaded(map).entrySet().toArray();
     Level level = enter(map);
     begin(Tag.MAP, Integer.BYTES).putInt(entries.length);
+    Set<String> keys = new HashSet<>();
     for (Object each : entries) {
       Map.Entry<?, ?> entry = (Map.Entry<?, ?>) each;
       Object key = entry.getKey();
@@ -213,6 +224,9 @@ final class ValueWriter {
       level.key = isTime && JdkValues.has(key.getClass()) ? key.toString() : key;
       if (!integerOrText(level.key)) {
         throw unexpected("A map's keys must be integers or strings to cross to PHP");
+      }
+      if (!keys.add(isInteger(key) ? String.valueOf(key) : textOf(level.key))) {
+        throw refusal("A map", "two of its keys would be the same one there");
       }
       value(entry.getValue());
     }
