@@ -92,8 +92,8 @@ final class BeansRequest implements InvocationHandler {
     if (found == null && create) {
       found = handle.change(HttpServletRequest::getSession).join();
     }
-    session = found;
-    return found;
+    session = found instanceof StoredSession stored ? stored.knowing(handle::mayBeEnding) : found;
+    return session;
   }
 
   private @Nullable Object ask(Method method, Object[] arguments) {

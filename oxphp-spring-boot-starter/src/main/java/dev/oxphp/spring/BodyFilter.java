@@ -40,7 +40,7 @@ final class BodyFilter implements Filter {
         && (paths.isForPhpServlet(request) || paths.takerOf(request) != null)) {
       formFilters.forEach(
           name -> given.setAttribute(name + OncePerRequestFilter.ALREADY_FILTERED_SUFFIX, true));
-      chain.doFilter(multipart ? new UnreadUpload(request) : request, response);
+      chain.doFilter(multipart ? new UnreadUpload(request) : KeptForm.of(request), response);
     } else {
       chain.doFilter(request, response);
     }
@@ -48,6 +48,9 @@ final class BodyFilter implements Filter {
 
   /** Behind a wrapper, a request would hold its thread. */
   static HttpServletRequest unwrap(HttpServletRequest request) {
+    if (request instanceof KeptForm form && form.isUnread()) {
+      return (HttpServletRequest) form.getRequest();
+    }
     return request instanceof UnreadUpload upload
         ? (HttpServletRequest) upload.getRequest()
         : request;

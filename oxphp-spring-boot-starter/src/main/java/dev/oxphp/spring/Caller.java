@@ -1,12 +1,15 @@
 package dev.oxphp.spring;
 
 import dev.oxphp.servlet.transfer.RequestHandle;
+import jakarta.servlet.http.HttpServletRequest;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.i18n.LocaleContext;
 import org.springframework.context.i18n.LocaleContextHolder;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.web.context.request.RequestContextHolder;
 import org.springframework.web.context.request.ServletRequestAttributes;
 
@@ -15,7 +18,9 @@ import org.springframework.web.context.request.ServletRequestAttributes;
  *
  * @param attributes a copy of the request's, among which are its request-scoped beans
  */
-record Caller(Executor login, Locale locale, Map<String, Object> attributes) implements Executor {
+record Caller(Executor login, Locale locale, Map<String, Object> attributes)
+    implements Executor, RequestHandle.Lender {
+  private static final Executor ASIDE = new SimpleAsyncTaskExecutor("oxphp-scope-");
   private static final ThreadLocal<Caller> CURRENT = new ThreadLocal<>();
 
   static Caller ofThisThread(Logins logins) {
@@ -43,20 +48,53 @@ record Caller(Executor login, Locale locale, Map<String, Object> attributes) imp
     }
   }
 
+  @Override
+  public void lendUntil(CompletionStage<Void> phpHasEnded) {
+    LastingRequestScope.Users users = LastingRequestScope.usersOf(attributes);
+    users.enter();
+    var unused = phpHasEnded.thenRun(() -> users.leave(ASIDE));
+  }
+
   /** Code that has no client gets no request scope, as on any of Spring's other threads. */
   static void inRequestScope(@Nullable RequestHandle handle, Runnable task) {
     if (handle == null) {
       task.run();
       return;
     }
-    ServletRequestAttributes scope =
-        new ServletRequestAttributes(BeansRequest.of(handle, CURRENT.get().attributes));
+    Map<String, Object> attributes = CURRENT.get().attributes;
+    Scopes scope = new Scopes(BeansRequest.of(handle, attributes));
+    LastingRequestScope.Users users = LastingRequestScope.usersOf(attributes);
+    users.enter();
     RequestContextHolder.setRequestAttributes(scope);
     try {
       task.run();
     } finally {
       RequestContextHolder.resetRequestAttributes();
-      scope.requestCompleted();
+      try {
+        scope.requestCompleted();
+      } finally {
+        users.leave(Runnable::run);
+      }
+    }
+  }
+
+  /**
+   * Tells the session that the beans which a call took from it may have changed. Spring would do
+   * that when the scope ends, by when a store outside the JVM has saved the session.
+   */
+  static void storeSessionBeans() {
+    if (RequestContextHolder.getRequestAttributes() instanceof Scopes scope) {
+      scope.storeSessionBeans();
+    }
+  }
+
+  private static final class Scopes extends ServletRequestAttributes {
+    Scopes(HttpServletRequest request) {
+      super(request);
+    }
+
+    void storeSessionBeans() {
+      updateAccessedSessionAttributes();
     }
   }
 }

@@ -1,7 +1,9 @@
 package dev.oxphp.spring;
 
 import dev.oxphp.servlet.monitoring.Probe;
+import dev.oxphp.servlet.tracing.Tracing;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.opentelemetry.api.OpenTelemetry;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.ServletContext;
@@ -9,6 +11,8 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator;
 import org.springframework.boot.actuate.health.CompositeHealthContributor;
 import org.springframework.boot.actuate.health.Health;
@@ -31,7 +35,9 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 import org.springframework.security.web.FilterChainProxy;
+import org.springframework.session.SessionRepository;
 import org.springframework.web.context.request.RequestContextListener;
 import org.springframework.web.filter.RequestContextFilter;
 
@@ -45,6 +51,11 @@ public final class OxPhpAutoConfiguration {
   @Bean
   static ClientDefinitions oxphpClientDefinitions() {
     return new ClientDefinitions();
+  }
+
+  @Bean
+  static BeanFactoryPostProcessor oxphpRequestScope() {
+    return LastingRequestScope::installIn;
   }
 
   @Bean
@@ -107,6 +118,17 @@ public final class OxPhpAutoConfiguration {
   }
 
   @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(SessionRepository.class)
+  static final class WithSessions {
+    private WithSessions() {}
+
+    @Bean
+    static WholeSessions oxphpWholeSessions() {
+      return new WholeSessions();
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
   @ConditionalOnClass(MeterRegistry.class)
   static class WithMicrometer {
     @Bean
@@ -114,6 +136,24 @@ public final class OxPhpAutoConfiguration {
       return () -> {
         MeterRegistry registry = registries.getIfUnique();
         return registry == null ? null : new MicrometerMirror(registry);
+      };
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(OpenTelemetry.class)
+  static class WithOpenTelemetry {
+    @Bean
+    SmartInitializingSingleton oxphpTracing(
+        ObjectProvider<OpenTelemetry> beans, ServletContext context, Environment environment) {
+      return () -> {
+        OpenTelemetry telemetry =
+            environment.getProperty("otel.sdk.disabled", Boolean.class, false)
+                ? OpenTelemetry.noop()
+                : beans.getIfUnique();
+        if (telemetry != null && context.getAttribute(Tracing.ATTRIBUTE) == null) {
+          context.setAttribute(Tracing.ATTRIBUTE, telemetry);
+        }
       };
     }
   }

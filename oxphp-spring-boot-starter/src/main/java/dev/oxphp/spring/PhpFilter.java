@@ -29,11 +29,17 @@ final class PhpFilter implements Filter {
     HttpServletRequest request = (HttpServletRequest) given;
     RequestHandler php = paths.takerOf(request);
     if (php != null) {
-      php.handle(BodyFilter.unwrap(request), (HttpServletResponse) response);
+      php.handle(forPhp(request), (HttpServletResponse) response);
     } else if (paths.isForPhpServlet(request)) {
-      chain.doFilter(BodyFilter.unwrap(request), response);
+      chain.doFilter(forPhp(request), response);
     } else {
       drain.passOn(request, response, chain);
     }
+  }
+
+  private static HttpServletRequest forPhp(HttpServletRequest request) {
+    return request.getAttribute(SessionStore.ATTRIBUTE) == null
+        ? BodyFilter.unwrap(request)
+        : SessionStore.wrap(request);
   }
 }

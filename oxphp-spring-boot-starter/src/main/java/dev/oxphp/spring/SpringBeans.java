@@ -123,8 +123,12 @@ record SpringBeans(
     @Override
     public byte[] use(Type view, Method method, Call call) throws ReflectiveOperationException {
       Object reference = factory.getBean(target);
-      return call.run(
-          reference, ClassUtils.getUserClass(AopProxyUtils.ultimateTargetClass(reference)));
+      try {
+        return call.run(
+            reference, ClassUtils.getUserClass(AopProxyUtils.ultimateTargetClass(reference)));
+      } finally {
+        Caller.storeSessionBeans();
+      }
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.oxphp.spring;
 
-import dev.oxphp.config.Storage;
+import dev.oxphp.engine.log.Log;
 import dev.oxphp.servlet.bridge.BeanContainer;
 import dev.oxphp.servlet.constraints.Guard;
 import dev.oxphp.servlet.database.Directory;
@@ -30,6 +30,9 @@ final class SpringPlatform implements Platform {
     @Nullable MetricsMirror open();
   }
 
+  /** A project that has run on the standalone server brings it along. */
+  private static final String JARS_SETTINGS = "php/microprofile-config.properties";
+
   private final ConfigurableApplicationContext spring;
   private final Config settings;
   private final PackagedPhp files;
@@ -38,6 +41,12 @@ final class SpringPlatform implements Platform {
     this.spring = spring;
     settings = SpringSettings.of(spring.getEnvironment(), applicationName(spring));
     files = new PackagedPhp(spring);
+    if (spring.getResource("classpath:" + JARS_SETTINGS).exists()) {
+      Log.warn(
+          "This file is not read: put its settings into Spring's, with \"oxphp.\" before each",
+          "file",
+          JARS_SETTINGS);
+    }
   }
 
   /** Every embedded server has the same host, and most the same context path. */
@@ -87,10 +96,15 @@ final class SpringPlatform implements Platform {
     return null;
   }
 
-  /** A build's output is edited through its sources, and an extracted jar is not. */
+  /** What PHP wrote on the class path would be packed into the next jar. */
   @Override
-  public boolean runsInPlace(ServletContext context, Path php, Storage storage) {
-    return storage.parent() == null && !php.endsWith(PackagedPhp.IN_BOOT_JAR);
+  public boolean runsInPlace(ServletContext context, Path php) {
+    return false;
+  }
+
+  @Override
+  public @Nullable Path buildFolder(Path php) {
+    return PackagedPhp.buildFolderOf(php);
   }
 
   @Override

@@ -15,4 +15,10 @@ public interface Responder {
 
   /** Asks for the connection to be dropped, because its response will not be completed. */
   default void abort() {}
+
+  /**
+   * Says that PHP will do no more for the request, which may be long after its response. It must
+   * neither block nor throw.
+   */
+  default void ended() {}
 }

@@ -52,6 +52,7 @@ public final class Job {
     if (trace != null) {
       trace.ended();
     }
+    responder.ended();
   }
 
   public PhpRequest request() {

@@ -46,16 +46,18 @@ class SpringIT extends PhpTest {
                 "RewriteEngine On\nRewriteRule ^list$ /admin/list.txt [L]")
             .file("public/admin/list.txt", "SECRET")
             .file(".env", "SECRET")
+            .file("php.ini", "session.save_handler = servlet")
             .onClassPath("static/open/both.txt", "Spring's")
             .onClassPath("static/open/site.css", "style")
             .onClassPath("static/open/stray.php", "<?php // SECRET")
             .onClassPath("static/index.html", "welcome")
             .spring(
-                "security actuator jdbc",
+                "security actuator jdbc session tracing",
                 """
             spring:
-              profiles.active: secured,pages,jdbc
+              profiles.active: secured,pages,jdbc,traced
               datasource.hikari.maximum-pool-size: 1
+              session.jdbc.cleanup-cron: "-"
               mvc.hiddenmethod.filter.enabled: true
             management:
               endpoints.web.exposure.include: health,prometheus
@@ -165,6 +167,83 @@ class SpringIT extends PhpTest {
     assertThat(post.get().chunked().multipart(upload.apply(1_100_000)).send().status())
         .isEqualTo(413);
     app.log().await("can't be searched for its CSRF token");
+  }
+
+  @Test
+  void aFormIsUnchangedByTheSearchForItsToken() {
+    Response page = app.php(USES + "echo Request::attribute('_csrf')['token'];").send();
+
+    for (String fields : List.of("b=100%&a=%E4&b=%zz&c", "a=" + "x".repeat(3 << 20) + "&z=1")) {
+      String form = "_csrf=" + page.ok() + "&" + fields;
+      Request post = app.php("readfile('php://input');").header("Cookie", page.cookies());
+
+      assertThat(post.form(form).send().ok().equals(form)).as("%.30s", fields).isTrue();
+    }
+  }
+
+  @Test
+  void aRequestIsOneTraceUnderSpringsSpan() {
+    String trace = "4bf92f3577b34da6a3ce929d0e0e4736";
+    app.php(USES + "Bean::named('spans')->observe();")
+        .header("traceparent", "00-" + trace + "-00f067aa0ba902b7-01")
+        .send()
+        .ok();
+    Supplier<List<String>> spans =
+        () ->
+            app.run(USES + "echo implode(\"\\n\", Bean::named('spans')->of('" + trace + "'));")
+                .lines()
+                .toList();
+
+    Await.until(
+        "PHP's span under Spring's",
+        () -> spans.get().stream().anyMatch(span -> span.matches("http get.* > php")));
+    assertThat(spans.get())
+        .allMatch(span -> span.startsWith("http get"))
+        .anyMatch(span -> span.endsWith(" > php > spans.observe > observed"));
+  }
+
+  private Request inSession(String cookies, String code) {
+    Request request = app.php(USES + "session_start();" + code);
+    return cookies.isEmpty() ? request : request.header("Cookie", cookies);
+  }
+
+  @Test
+  void springSessionKeepsWhatIsWrittenAfterTheResponse() {
+    Latch latch = new Latch();
+    String add =
+        "$_SESSION['s'] = ($_SESSION['s'] ?? '') . '%s'; Bean::named('cart')->add('%1$s');";
+    String cookies = inSession("", add.formatted("a")).send().cookies();
+    inSession(cookies, add.formatted("b")).send().ok();
+    inSession(cookies, "oxphp_stream_flush();" + add.formatted("c")).send().ok();
+    inSession(
+            cookies,
+            add.formatted("d")
+                + "oxphp_finish_request();"
+                + latch.suspending()
+                + add.formatted("e")
+                + "session_write_close(); error_log('written late');")
+        .send()
+        .ok();
+    latch.open();
+    expectInLog(app, "written late");
+
+    assertThat(cookies).startsWith("SESSION=");
+    assertThat(inSession(cookies, "echo $_SESSION['s'], Bean::named('cart')->add('');").send().ok())
+        .isEqualTo("abcdeabcde");
+  }
+
+  @Test
+  void requestsOfOneSpringSessionTakeTurnsAndItsIdCanChange() {
+    String old = inSession("", "$_SESSION['n'] = 0;").send().cookies();
+    String cookies = inSession(old, "session_regenerate_id(); $_SESSION['n']++;").send().cookies();
+
+    IntStream.range(0, 10)
+        .mapToObj(n -> inSession(cookies, "oxphp_usleep(1000); $_SESSION['n']++;").sendAsync())
+        .toList()
+        .forEach(response -> response.join().ok());
+
+    assertThat(inSession(cookies, "echo $_SESSION['n'];").send().ok()).isEqualTo("11");
+    assertThat(inSession(old, "echo count($_SESSION);").send().ok()).isEqualTo("0");
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.oxphp.it.containers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.oxphp.it.harness.App;
+import dev.oxphp.it.harness.Await;
 import dev.oxphp.it.harness.Fixture;
 import dev.oxphp.it.harness.In;
 import dev.oxphp.it.harness.Latch;
@@ -27,6 +28,7 @@ class SpringSetupsIT extends PhpTest {
         refusalOf(
             Fixture.empty()
                 .file("public/index.php", "")
+                .file("microprofile-config.properties", "PHP_WORKERS=1")
                 .set("QUEUE_CAPACITY", "none")
                 .onClassPath("application-live.yaml", "oxphp.workerModeEnabled: maybe")
                 .spring(
@@ -51,12 +53,13 @@ class SpringSetupsIT extends PhpTest {
             "WORKER_MAX_REQUESTS=-1 (application.yaml)",
             "ASYNC_WORKERS=${missing} (application.yaml)",
             "PHP_JOB_NIGHTLY_INSTANCES=1 (application.yaml)",
-            "oxphp.php-wrokers")
+            "oxphp.php-wrokers",
+            "This file is not read")
         .doesNotContain("\tat ");
   }
 
   @Test
-  void fromAnIdePhpRunsInPlaceAndBesideADispatcherWithAPrefix() throws IOException {
+  void fromAnIdePhpFollowsTheBuildAndRunsBesideADispatcherWithAPrefix() throws IOException {
     App site =
         deploy(
             WORKER
@@ -68,9 +71,14 @@ class SpringSetupsIT extends PhpTest {
         spring.profiles.active: pages
         spring.mvc.servlet.path: /api"""));
     Path root = Path.of(site.run("echo $_SERVER['DOCUMENT_ROOT'];"));
-    Files.writeString(root.resolve("new.txt"), "edited");
+    assertThat(root).endsWith(Path.of("target/oxphp/1/php/public"));
+    Path built = root.resolve("../../../../classes/php/public").normalize();
+    site.run("file_put_contents($_SERVER['DOCUMENT_ROOT'] . '/upload.txt', 'kept');");
+    Files.writeString(built.resolve("new.txt"), "edited");
 
-    assertThat(root).endsWith(Path.of("classes/php/public"));
+    Await.until("the edit", () -> site.php("").path("/new.txt").send().text().equals("edited"));
+    assertThat(built.resolve("upload.txt")).doesNotExist();
+    assertThat(site.get("/upload.txt").ok()).isEqualTo("kept");
     assertThat(site.get("/new.txt").ok()).isEqualTo("edited");
     assertThat(site.get("/api/open/price?of=pen").ok()).isEqualTo("3");
     assertThat(site.get("/api/open/all/site.css").ok()).isEqualTo("style");
@@ -82,6 +90,54 @@ class SpringSetupsIT extends PhpTest {
                 .send()
                 .ok())
         .isEqualTo("a=1");
+  }
+
+  @Test
+  void aFiltersRequestScopedBeanLastsUntilPhpIsDone() {
+    App site = deploy(WORKER.spring("", "spring.profiles.active: pages"));
+    Latch latch = new Latch();
+    String tenant = "OxPHP\\Jakarta\\Bean::named('tenant')";
+    site.php(
+            "oxphp_finish_request();"
+                + latch.php()
+                + "error_log('tenant: ' . "
+                + tenant
+                + "->name());")
+        .header("X-Tenant", "late")
+        .send()
+        .ok();
+    latch.open();
+    site.php("").header("X-Tenant", "unused").send().ok();
+
+    assertThat(expectInLog(site, "tenant: ")).contains("tenant: late");
+    Await.until(
+        "both beans to be destroyed",
+        () ->
+            List.of(site.run("echo implode(' ', " + tenant + "->closed());").split(" "))
+                .containsAll(List.of("late", "unused")));
+  }
+
+  @Test
+  void aSlowRequestsCopyOfASessionUndoesNoLaterWrite() {
+    App site =
+        deploy(
+            WORKER
+                .file("php.ini", "session.save_handler = servlet")
+                .set("PHP_WORKERS", "2")
+                .spring("session", "spring.profiles.active: map"));
+    String count = "session_start(); echo $_SESSION['n'] = ($_SESSION['n'] ?? 0) + 1;";
+    String cookies = site.php(count).send().cookies();
+    Latch latch = new Latch();
+    var slow =
+        site.php(count + "session_write_close();" + latch.php())
+            .header("Cookie", cookies)
+            .sendAsync();
+    latch.awaitArrival();
+    site.php(count).header("Cookie", cookies).send().ok();
+    latch.open();
+
+    assertThat(slow.join().ok()).isEqualTo("2");
+    assertThat(site.php(count).header("Cookie", cookies).send().ok()).isEqualTo("4");
   }
 
   @Test

@@ -32,6 +32,8 @@ public final class SpringContainer extends ForkingContainer {
       Map.of(
           "security", "spring-security-.*",
           "actuator", "(spring-boot-actuator|micrometer-(core|jakarta|registry)|prometheus).*",
+          "session", "spring-session-.*",
+          "tracing", "(micrometer-tracing|opentelemetry|context-propagation).*",
           "jdbc", "(spring-(jdbc|tx)|HikariCP|h2)-.*",
           "jpa",
               "(spring-(data|orm|aspects)|hibernate|aspectj|jakarta.persistence|byte-buddy|antlr|jaxb).*");
@@ -46,8 +48,9 @@ public final class SpringContainer extends ForkingContainer {
             "-Duser.home=" + Workspace.ROOT.resolve("home"),
             "-Djava.io.tmpdir=" + System.getenv("TMPDIR"));
     if (options.contains(UNPACKED)) {
-      Workspace.unchecked(() -> unpack(jar, folder));
-      command.addAll(List.of("-cp", "classes:lib/*", "dev.oxphp.it.spring.Application"));
+      Workspace.unchecked(() -> unpack(jar, folder.resolve("target")));
+      command.addAll(
+          List.of("-cp", "target/classes:target/lib/*", "dev.oxphp.it.spring.Application"));
     } else {
       command.addAll(List.of("-jar", jar.toString()));
     }

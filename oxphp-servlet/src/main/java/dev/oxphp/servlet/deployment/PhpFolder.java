@@ -5,6 +5,7 @@ import dev.oxphp.config.SettingsReader;
 import dev.oxphp.config.Storage;
 import dev.oxphp.engine.log.Log;
 import dev.oxphp.servlet.container.Container;
+import dev.oxphp.servlet.storage.FolderInUseException;
 import dev.oxphp.servlet.storage.LastingFolder;
 import dev.oxphp.servlet.storage.Links;
 import dev.oxphp.servlet.storage.Release;
@@ -24,10 +25,12 @@ import org.jspecify.annotations.Nullable;
 /** The folder in which a WAR's PHP runs: the deployment's lasting one, or else the WAR's own. */
 final class PhpFolder implements AutoCloseable {
   private static final String VERSION = "[-_]v?\\d[\\w.-]*$";
+  private static final int MOST_COPIES = 100;
 
   private final ServletContext context;
   private final WarFolder war;
   private @Nullable LastingFolder lasting;
+  private @Nullable BuildFollower follower;
 
   private PhpFolder(ServletContext context, WarFolder war) {
     this.context = context;
@@ -79,14 +82,20 @@ final class PhpFolder implements AutoCloseable {
       links = list == null ? Links.NONE : Links.read(list);
     }
 
+    Path build = storage.lasting() ? platform.buildFolder(war.path()) : null;
     Path home =
         DataLocation.of(
             storage,
             platform.dataFolder(context),
             context.getVirtualServerName(),
             context.getContextPath());
-    if (storage.lasting()
-        && (war.isCopied() || !platform.runsInPlace(context, war.path(), storage))) {
+    if (build != null) {
+      lasting = storage.parent() == null ? firstFreeIn(build) : LastingFolder.open(home);
+      follower = BuildFollower.start(war.path(), links, lasting, storage.caches());
+      Log.info("PHP runs in a copy that follows the build", "folder", path());
+      return;
+    }
+    if (storage.lasting() && (war.isCopied() || !platform.runsInPlace(context, war.path()))) {
       moveInto(home, storage, links);
       Log.info("PHP runs in a folder that outlasts the WAR", "folder", path());
       return;
@@ -96,6 +105,19 @@ final class PhpFolder implements AutoCloseable {
         "PHP runs in the WAR's own folder, and what it writes goes with that", "folder", path());
     if (Files.exists(home)) {
       Log.warn("What PHP wrote in an earlier deployment is not in use", "folder", home);
+    }
+  }
+
+  /** A project's tests may run several servers, also beside its developer's. */
+  private static LastingFolder firstFreeIn(Path build) throws IOException {
+    for (int number = 1; ; number++) {
+      try {
+        return LastingFolder.open(build.resolve("oxphp/" + number));
+      } catch (FolderInUseException e) {
+        if (number == MOST_COPIES) {
+          throw e;
+        }
+      }
     }
   }
 
@@ -152,6 +174,9 @@ final class PhpFolder implements AutoCloseable {
 
   @Override
   public void close() {
+    if (follower != null) {
+      follower.close();
+    }
     war.close();
     try {
       if (lasting != null) {

@@ -1,6 +1,5 @@
 package dev.oxphp.servlet.deployment;
 
-import dev.oxphp.config.Storage;
 import dev.oxphp.servlet.bridge.BeanContainer;
 import dev.oxphp.servlet.constraints.ConstraintGuard;
 import dev.oxphp.servlet.constraints.Guard;
@@ -59,9 +58,16 @@ public interface Platform {
   }
 
   /** Whether PHP runs in this folder, which we have not unpacked, and not in a lasting copy. */
-  default boolean runsInPlace(ServletContext context, Path php, Storage storage)
-      throws IOException {
+  default boolean runsInPlace(ServletContext context, Path php) throws IOException {
     return Container.of(context).isOwnersFolder(context, php);
+  }
+
+  /**
+   * The folder of the build that has made this one, such as {@code target}, or null. PHP's copy
+   * then lies there, and follows each change.
+   */
+  default @Nullable Path buildFolder(Path php) {
+    return null;
   }
 
   default Guard guard(ServletContext context) {

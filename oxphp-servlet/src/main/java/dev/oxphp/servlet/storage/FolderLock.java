@@ -48,7 +48,7 @@ final class FolderLock implements Closeable {
   }
 
   private static IOException inUse(Path home, String user) {
-    return new IOException(
+    return new FolderInUseException(
         home
             + " is in use by "
             + user

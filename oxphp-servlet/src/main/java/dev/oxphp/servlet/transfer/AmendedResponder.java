@@ -28,4 +28,9 @@ record AmendedResponder(
   public void abort() {
     transfer.abort();
   }
+
+  @Override
+  public void ended() {
+    handle.leftPhp();
+  }
 }

@@ -7,6 +7,7 @@ import dev.oxphp.servlet.container.Container;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -29,6 +30,12 @@ public final class RequestHandle {
     @Nullable RequestHandle handle();
   }
 
+  /** A caller's context with something in it that must last as long as PHP may use it. */
+  public interface Lender {
+    /** The stage may complete on a thread that must not block. */
+    void lendUntil(CompletionStage<Void> phpHasEnded);
+  }
+
   /** It is too late for what was asked. */
   public static final class Expired extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -42,7 +49,9 @@ public final class RequestHandle {
   private final @Nullable Login login;
   private final Executor callersContext;
   private final AtomicReference<CompletableFuture<?>> lastTask = new AtomicReference<>(NO_TASK);
+  private final CompletableFuture<Void> phpHasEnded = new CompletableFuture<>();
   private @Nullable HttpServletRequest request;
+  private volatile boolean submitted;
   private volatile Executor containerThread = Runnable::run;
   private volatile boolean holdsThread;
   private volatile boolean begun;
@@ -57,6 +66,17 @@ public final class RequestHandle {
     this.request = request;
     this.login = login;
     this.callersContext = callersContext;
+    if (callersContext instanceof Lender lender) {
+      lender.lendUntil(phpHasEnded);
+    }
+  }
+
+  void wentToPhp() {
+    submitted = true;
+  }
+
+  void leftPhp() {
+    phpHasEnded.complete(null);
   }
 
   /** Says where tasks run; {@code held} if that is the thread that brought the request. */
@@ -155,6 +175,9 @@ public final class RequestHandle {
     complete = true;
     synchronized (this) {
       request = null;
+    }
+    if (!submitted) {
+      leftPhp();
     }
     // The container may have dropped a task that it had accepted.
     CompletableFuture<?> last = Objects.requireNonNull(lastTask.get());

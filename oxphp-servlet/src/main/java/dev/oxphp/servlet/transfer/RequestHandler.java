@@ -299,6 +299,7 @@ public final class RequestHandler {
             return amendment == null ? response : amendment.amend(response);
           };
       HintSender hints = new HintSender(earlyHints, request, sink, handle);
+      handle.wentToPhp();
       engine.accept(request, new AmendedResponder(transfer, amend, hints, handle));
     };
   }
