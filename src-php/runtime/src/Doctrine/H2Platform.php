@@ -30,6 +30,11 @@ final class H2Platform extends PostgreSQLPlatform
         return 'VARCHAR';
     }
 
+    public function getCurrentDatabaseExpression(): string
+    {
+        return 'CURRENT_CATALOG';
+    }
+
     /** H2 reads an offset only with its colon. */
     public function getDateTimeTzFormatString(): string
     {

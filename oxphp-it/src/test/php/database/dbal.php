@@ -59,4 +59,5 @@ function useDbal(string $driver, string $source): void
         }
     }
     show('changed', $changed);
+    show('named', $db->getDatabase() !== null);
 }

@@ -38,6 +38,11 @@ record SpringDatabases(BeanFactory beans) implements Directory {
   }
 
   @Override
+  public void rollBackAbandoned() throws SQLException {
+    AbandonedTransaction.rollBack();
+  }
+
+  @Override
   public Object userTransaction() throws SQLException {
     if (!HAS_SPRING_JDBC) {
       throw new SQLException(

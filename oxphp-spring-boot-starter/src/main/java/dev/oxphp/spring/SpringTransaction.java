@@ -37,7 +37,7 @@ import org.springframework.util.ClassUtils;
  */
 final class SpringTransaction implements UserTransaction {
   private static final ThreadLocal<SpringTransaction> CURRENT = new ThreadLocal<>();
-  private static final boolean HAS_JPA =
+  static final boolean HAS_JPA =
       ClassUtils.isPresent(
           "org.springframework.orm.jpa.JpaTransactionManager",
           SpringTransaction.class.getClassLoader());

@@ -38,6 +38,14 @@ final class SpringTransactions {
                 app,
                 "Bean::named('ledger')->write('own'); try { Bean::named('ledger')->write('bad'); } catch (Exception) {}"))
         .isEqualTo("own");
+    assertThat(
+            rowsAfter(
+                app,
+                """
+                try { Bean::named('careless')->write('open'); } catch (Exception $e) { echo $e->getMessage(); }
+                Bean::named('ledger')->write('!');"""))
+        .contains("left a transaction open")
+        .endsWith("Transaction::run()!");
   }
 
   static void theSessionIsResetAfterwards(App app) {

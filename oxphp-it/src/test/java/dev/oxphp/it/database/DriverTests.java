@@ -348,7 +348,8 @@ interface DriverTests extends DatabaseTests {
         useDbal('OxPHP\\Runtime\\Doctrine\\%s', $source);"""
             .formatted(libraries, Workspace.CHECKOUT, PHP, driver);
 
-    assertThat(on(source, code)).containsExactly("id 1", "authors [\"first\"]", "changed []");
+    assertThat(on(source, code))
+        .containsExactly("id 1", "authors [\"first\"]", "changed []", "named true");
   }
 
   @Test

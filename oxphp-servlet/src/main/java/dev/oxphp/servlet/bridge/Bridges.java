@@ -61,7 +61,7 @@ public final class Bridges implements Bridge.Source, AutoCloseable {
     boolean used = !dataSources.isEmpty() || (beans != null && beans.anyIsCallable());
     threads =
         used ? new BeanThreads(capacity, container == null ? null : container.contexts()) : null;
-    beanTransactions = used ? new BeanTransactions() : null;
+    beanTransactions = used ? new BeanTransactions(databases) : null;
     deploymentsContext = captureContext();
   }
 
@@ -99,8 +99,8 @@ public final class Bridges implements Bridge.Source, AutoCloseable {
     if (beans == null) {
       throw new BridgeException(
           Status.UNAVAILABLE,
-          "This application has no CDI: use WildFly, with a bean or a beans.xml in the WAR, or the"
-              + " standalone server");
+          "This application has no CDI: it needs a bean or a beans.xml, in the WAR of a Jakarta EE"
+              + " server or on the standalone server's class path");
     }
     return beans;
   }

@@ -5,15 +5,18 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a bean with a {@code UserTransaction} to the rule for a stateless enterprise bean: a call
- * leaves its thread's transaction as it found it. A container does that only for its own requests.
+ * Holds a bean that begins transactions to the rule for a stateless enterprise bean: a call leaves
+ * its thread's transaction as it found it. A container does that only for its own requests.
  */
 public final class BeanTransactions {
-  private final Directory container = Directory.ofJndi();
-  private final BooleanSupplier threadHasOne = container.transactionDetector();
+  private final Directory directory;
+  private final BooleanSupplier threadHasOne;
 
   /** Call this on a thread of the deployment. */
-  public BeanTransactions() {}
+  public BeanTransactions(Directory directory) {
+    this.directory = directory;
+    threadHasOne = directory.transactionDetector();
+  }
 
   /** For the request's thread. {@code databases} is null if the request has used none. */
   public byte[] call(String label, @Nullable RequestDatabases databases, Callable<byte[]> bean)
@@ -33,7 +36,7 @@ public final class BeanTransactions {
     } finally {
       leftOpen = threadHasOne.getAsBoolean();
       if (leftOpen) {
-        new Jta(container.userTransaction()).rollBack();
+        directory.rollBackAbandoned();
       }
     }
     if (leftOpen) {

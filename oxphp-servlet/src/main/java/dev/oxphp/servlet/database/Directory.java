@@ -29,4 +29,9 @@ public interface Directory {
    * What tells any thread whether it has a transaction. Call this on a thread of the deployment.
    */
   BooleanSupplier transactionDetector();
+
+  /** Rolls back the transaction that a bean has left on this thread. */
+  default void rollBackAbandoned() throws Exception {
+    new Jta(userTransaction()).rollBack();
+  }
 }
