@@ -3,6 +3,7 @@ package dev.oxphp.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.oxphp.it.harness.App;
+import dev.oxphp.it.harness.Await;
 import dev.oxphp.it.harness.Fixture;
 import dev.oxphp.it.harness.Load;
 import dev.oxphp.it.harness.Mode;
@@ -38,6 +39,8 @@ class StalledClientsIT extends PhpTest {
       socket.close();
     }
     sockets.clear();
+    // While it still reads what they sent, it may make room with the next test's connection.
+    Await.until("the server to close them too", () -> app.server().descriptors() < 100);
   }
 
   @Test

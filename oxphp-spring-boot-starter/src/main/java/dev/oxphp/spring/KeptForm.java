@@ -6,16 +6,12 @@ import dev.oxphp.servlet.http.WireText;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.Charset;
-import java.util.Collections;
-import java.util.Enumeration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -28,7 +24,7 @@ import org.springframework.util.MultiValueMap;
  * gets byte for byte. The container's parser would use the body up, drop a field with a stray
  * {@code %}, and replace the bytes of another charset.
  */
-final class KeptForm extends HttpServletRequestWrapper {
+final class KeptForm extends OwnParameters {
   /** Filters see the fields within these limits, which are Tomcat's. PHP gets them all. */
   private static final int MOST_BYTES = 2 << 20;
 
@@ -75,9 +71,7 @@ final class KeptForm extends HttpServletRequestWrapper {
     MultiValueMap<String, String> all = new LinkedMultiValueMap<>();
     super.getParameterMap().forEach((name, values) -> all.addAll(name, List.of(values)));
     fields.forEach(field -> all.add(field.getKey(), field.getValue()));
-    Map<String, String[]> arrays = new LinkedHashMap<>();
-    all.forEach((name, values) -> arrays.put(name, values.toArray(String[]::new)));
-    return Collections.unmodifiableMap(arrays);
+    return asParameterMap(all);
   }
 
   private List<Map.Entry<String, String>> readFields() {
@@ -117,22 +111,6 @@ final class KeptForm extends HttpServletRequestWrapper {
     } catch (IllegalArgumentException noneOrUnknown) {
       return ISO_8859_1;
     }
-  }
-
-  @Override
-  public @Nullable String getParameter(String name) {
-    String[] values = getParameterValues(name);
-    return values == null ? null : values[0];
-  }
-
-  @Override
-  public String @Nullable [] getParameterValues(String name) {
-    return getParameterMap().get(name);
-  }
-
-  @Override
-  public Enumeration<String> getParameterNames() {
-    return Collections.enumeration(getParameterMap().keySet());
   }
 
   /** What has been read, and then the rest, or the failure that the first reading met. */

@@ -2,10 +2,6 @@ package dev.oxphp.spring;
 
 import dev.oxphp.servlet.http.WireText;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletRequestWrapper;
-import java.util.Collections;
-import java.util.Enumeration;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.LinkedMultiValueMap;
@@ -13,7 +9,7 @@ import org.springframework.util.MultiValueMap;
 import org.springframework.web.util.UriComponentsBuilder;
 
 /** A request whose parameters are those of its query, so that asking for one reads no body. */
-class QueryOnly extends HttpServletRequestWrapper {
+class QueryOnly extends OwnParameters {
   private @Nullable Map<String, String[]> parameters;
 
   QueryOnly(HttpServletRequest request) {
@@ -30,30 +26,12 @@ class QueryOnly extends HttpServletRequestWrapper {
           .getQueryParams()
           .forEach(
               (name, values) -> values.forEach(value -> decoded.add(decode(name), decode(value))));
-      Map<String, String[]> arrays = new LinkedHashMap<>();
-      decoded.forEach((name, values) -> arrays.put(name, values.toArray(String[]::new)));
-      parameters = Collections.unmodifiableMap(arrays);
+      parameters = asParameterMap(decoded);
     }
     return parameters;
   }
 
   private static String decode(@Nullable String text) {
     return text == null ? "" : WireText.asUtf8(WireText.percentDecode(text.replace('+', ' ')));
-  }
-
-  @Override
-  public @Nullable String getParameter(String name) {
-    String[] values = getParameterValues(name);
-    return values == null ? null : values[0];
-  }
-
-  @Override
-  public String @Nullable [] getParameterValues(String name) {
-    return getParameterMap().get(name);
-  }
-
-  @Override
-  public Enumeration<String> getParameterNames() {
-    return Collections.enumeration(getParameterMap().keySet());
   }
 }
