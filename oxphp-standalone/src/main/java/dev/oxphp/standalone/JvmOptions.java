@@ -12,6 +12,9 @@ final class JvmOptions {
 
   private static final int LEAST_YOUNG_MIB = 16;
 
+  /** Resident only once it is used. With less, bodies that wait cause many full collections. */
+  private static final int OLD_MIB = 128;
+
   private JvmOptions() {}
 
   /** None for a JVM that somebody has tuned, or that runs an agent, which must not start twice. */
@@ -19,11 +22,11 @@ final class JvmOptions {
     if (!given.stream().allMatch(JvmOptions::leavesTheChoiceToUs)) {
       return List.of();
     }
-    long youngMib = Math.max(LEAST_YOUNG_MIB, (long) cores * YOUNG_MIB_FOR_A_CORE);
-    return List.of(
-        "-XX:+UseSerialGC",
-        "-XX:InitialRAMPercentage=0",
-        "-Xmn" + Math.min(youngMib, (mostHeapBytes >> 20) / 4) + "m");
+    long mostMib = mostHeapBytes >> 20;
+    long wantedMib = Math.max(LEAST_YOUNG_MIB, (long) cores * YOUNG_MIB_FOR_A_CORE);
+    long youngMib = Math.min(wantedMib, mostMib / 4);
+    long firstMib = Math.min(youngMib + OLD_MIB, mostMib / 2);
+    return List.of("-XX:+UseSerialGC", "-Xmn" + youngMib + "m", "-Xms" + firstMib + "m");
   }
 
   private static boolean leavesTheChoiceToUs(String option) {

@@ -10,9 +10,9 @@ class JvmOptionsTest {
 
   @Test
   void theYoungGenerationFollowsTheCoresAndFitsTheHeap() {
-    assertThat(JvmOptions.toAdd(List.of(), 1, GIB)).contains("-Xmn16m");
+    assertThat(JvmOptions.toAdd(List.of(), 1, GIB)).contains("-Xmn16m", "-Xms144m");
     assertThat(JvmOptions.toAdd(List.of("-DPHP_WORKERS=2"), 16, GIB)).contains("-Xmn128m");
-    assertThat(JvmOptions.toAdd(List.of("-Xmx32m"), 16, GIB / 32)).contains("-Xmn8m");
+    assertThat(JvmOptions.toAdd(List.of("-Xmx32m"), 16, GIB / 32)).contains("-Xmn8m", "-Xms16m");
   }
 
   @Test
