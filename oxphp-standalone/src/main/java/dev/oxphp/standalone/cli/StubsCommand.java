@@ -52,12 +52,7 @@ final class StubsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (!output.toString().endsWith(".php") || Files.isDirectory(output)) {
-      throw new IOException(output + " must be a file whose name ends in .php");
-    }
-    if (!Files.isDirectory(output.toAbsolutePath().resolveSibling(""))) {
-      throw new IOException("Can't write " + output + ": its folder does not exist");
-    }
+    OutputFile.check(output, ".php");
     Map<String, byte[]> files = ClassFiles.in(sources);
     ClassLoader loader = new Declarations(files);
     for (String name : mayBeNamed(files)) {

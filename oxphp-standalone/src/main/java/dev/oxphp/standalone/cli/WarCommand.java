@@ -51,12 +51,7 @@ final class WarCommand implements Callable<Integer> {
     if (!Files.isDirectory(project)) {
       throw new IOException(project + " is not a folder: APP_DIR must be the PHP project's");
     }
-    if (!output.toString().endsWith(".war") || Files.isDirectory(output)) {
-      throw new IOException(output + " must be a file whose name ends in .war");
-    }
-    if (!Files.isDirectory(output.toAbsolutePath().resolveSibling(""))) {
-      throw new IOException("Can't write " + output + ": its folder does not exist");
-    }
+    OutputFile.check(output, ".war");
     CommandLine command = spec.commandLine();
     Path folder = project.toRealPath();
     Path jar = Path.of(getClass().getProtectionDomain().getCodeSource().getLocation().toURI());
