@@ -9,6 +9,7 @@ import dev.oxphp.servlet.deployment.PhpApplication;
 import dev.oxphp.servlet.monitoring.Monitor;
 import dev.oxphp.servlet.monitoring.MonitoringServlet;
 import dev.oxphp.servlet.releases.ReleaseSource;
+import dev.oxphp.standalone.connection.Listener;
 import dev.oxphp.standalone.http.AccessLog;
 import dev.oxphp.standalone.http.Gzip;
 import dev.oxphp.standalone.http.SecureSessionCookie;

@@ -1,10 +1,10 @@
-package dev.oxphp.standalone;
+package dev.oxphp.standalone.connection;
 
-import static dev.oxphp.standalone.Http2Peer.CONTINUATION;
-import static dev.oxphp.standalone.Http2Peer.DATA;
-import static dev.oxphp.standalone.Http2Peer.END_HEADERS;
-import static dev.oxphp.standalone.Http2Peer.END_STREAM;
-import static dev.oxphp.standalone.Http2Peer.HEADERS;
+import static dev.oxphp.standalone.connection.Http2Peer.CONTINUATION;
+import static dev.oxphp.standalone.connection.Http2Peer.DATA;
+import static dev.oxphp.standalone.connection.Http2Peer.END_HEADERS;
+import static dev.oxphp.standalone.connection.Http2Peer.END_STREAM;
+import static dev.oxphp.standalone.connection.Http2Peer.HEADERS;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,28 +14,21 @@ import dev.oxphp.standalone.tls.Certificate;
 import dev.oxphp.standalone.tls.OpenSsl;
 import io.undertow.server.HttpServerExchange;
 import io.undertow.util.SameThreadExecutor;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
-import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -45,7 +38,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The limits of {@link ListenerTest} over TLS and HTTP/2. */
 @Timeout(120)
-class TlsListenerTest {
+class TlsListenerTest extends ListenerFixture {
   private static final Duration LONG = Duration.ofMinutes(5);
   private static final Duration SHORT = Duration.ofMillis(200);
   private static final int SMALL_HEAP = 1 << 20;
@@ -55,10 +48,7 @@ class TlsListenerTest {
   private static SSLContext server;
   private static SSLContext client;
 
-  private final List<Socket> sockets = new ArrayList<>();
-  private final BlockingQueue<HttpServerExchange> held = new LinkedBlockingQueue<>();
   private final Semaphore completed = new Semaphore(0);
-  private Listener listener;
 
   @BeforeAll
   static void makeACertificate(@TempDir Path folder) throws Exception {
@@ -103,16 +93,6 @@ class TlsListenerTest {
                                       body)),
                   (same, error) -> exchange.endExchange());
     }
-  }
-
-  @AfterEach
-  void everyConnectionGivesItsShareBack() throws Exception {
-    for (Socket socket : sockets) {
-      socket.close();
-    }
-    held.forEach(exchange -> exchange.getIoThread().execute(exchange::endExchange));
-    await(() -> listener.usedHeapBytes() == 0);
-    listener.close();
   }
 
   @ParameterizedTest
@@ -335,14 +315,6 @@ class TlsListenerTest {
     exchange.getIoThread().execute(() -> exchange.getResponseSender().send("kept"));
   }
 
-  private Socket plain() throws IOException {
-    Socket socket = new Socket(InetAddress.getLoopbackAddress(), listener.port());
-    sockets.add(socket);
-    socket.setTcpNoDelay(true);
-    socket.setSoTimeout(60_000);
-    return socket;
-  }
-
   private SSLSocket secure(String protocol) throws IOException {
     SSLSocket socket =
         (SSLSocket) client.getSocketFactory().createSocket(plain(), "a", listener.port(), true);
@@ -354,30 +326,5 @@ class TlsListenerTest {
 
   private Http2Peer http2() throws IOException {
     return new Http2Peer(secure("h2"));
-  }
-
-  private static Socket send(Socket socket, String bytes) throws IOException {
-    socket.getOutputStream().write(bytes.getBytes(ISO_8859_1));
-    return socket;
-  }
-
-  /** Up to a close or a reset. */
-  private static String readAll(Socket socket) throws IOException {
-    ByteArrayOutputStream read = new ByteArrayOutputStream();
-    try {
-      socket.getInputStream().transferTo(read);
-    } catch (SocketTimeoutException e) {
-      throw e;
-    } catch (IOException reset) {
-      // That is an end too.
-    }
-    return read.toString(ISO_8859_1);
-  }
-
-  private static void await(BooleanSupplier condition) throws InterruptedException {
-    for (int tries = 0; !condition.getAsBoolean(); tries++) {
-      assertThat(tries).as("tries, 5 ms apart").isLessThan(6000);
-      Thread.sleep(5);
-    }
   }
 }

@@ -1,7 +1,7 @@
-package dev.oxphp.standalone;
+package dev.oxphp.standalone.connection;
 
-import static dev.oxphp.standalone.ConnectionBudget.EXCHANGE_BYTES;
-import static dev.oxphp.standalone.ConnectionBudget.UPLOAD_BYTES;
+import static dev.oxphp.standalone.connection.ConnectionBudget.EXCHANGE_BYTES;
+import static dev.oxphp.standalone.connection.ConnectionBudget.UPLOAD_BYTES;
 
 import io.undertow.protocols.http2.Http2Channel;
 import io.undertow.protocols.http2.Http2HeadersStreamSinkChannel;

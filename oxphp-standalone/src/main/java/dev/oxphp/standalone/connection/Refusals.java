@@ -1,4 +1,4 @@
-package dev.oxphp.standalone;
+package dev.oxphp.standalone.connection;
 
 import dev.oxphp.engine.pool.ErrorResponse;
 import io.undertow.server.HttpServerExchange;

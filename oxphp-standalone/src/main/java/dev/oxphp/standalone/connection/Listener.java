@@ -1,4 +1,4 @@
-package dev.oxphp.standalone;
+package dev.oxphp.standalone.connection;
 
 import io.undertow.Undertow;
 import io.undertow.UndertowOptions;
@@ -34,13 +34,15 @@ import org.xnio.channels.AcceptingChannel;
  * Undertow on one address, with a gate on each connection: HTTP/1.1, or TLS with that and HTTP/2.
  * Undertow's own builder has no place for the gates.
  */
-final class Listener implements AutoCloseable {
+public final class Listener implements AutoCloseable {
   /**
+   * What clients may take of the server.
+   *
    * @param head from the first byte of a request until the end of its headers, and for a handshake
    * @param silence for a client that sends or reads nothing while the server waits for it
    * @param heapBytes for all connections together
    */
-  record Limits(Duration head, Duration silence, long heapBytes) {}
+  public record Limits(Duration head, Duration silence, long heapBytes) {}
 
   private static final int BUFFER_BYTES = 16 << 10;
   private static final int BUFFERS_FOR_EACH_THREAD = 4;
@@ -65,10 +67,12 @@ final class Listener implements AutoCloseable {
   private final AcceptingChannel<StreamConnection> server;
 
   /**
+   * Starts to listen.
+   *
    * @param tls gives each new connection its certificate; null for plain HTTP
    * @param observer sees every request, also one that is not admitted
    */
-  Listener(
+  public Listener(
       InetSocketAddress address,
       int ioThreads,
       Limits limits,
@@ -129,7 +133,7 @@ final class Listener implements AutoCloseable {
     server.resumeAccepts();
   }
 
-  int port() {
+  public int port() {
     return server.getLocalAddress(InetSocketAddress.class).getPort();
   }
 

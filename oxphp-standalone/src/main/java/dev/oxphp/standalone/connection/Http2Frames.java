@@ -1,4 +1,4 @@
-package dev.oxphp.standalone;
+package dev.oxphp.standalone.connection;
 
 import static io.undertow.protocols.http2.Http2Channel.DEFAULT_MAX_FRAME_SIZE;
 import static io.undertow.protocols.http2.Http2Channel.ERROR_ENHANCE_YOUR_CALM;

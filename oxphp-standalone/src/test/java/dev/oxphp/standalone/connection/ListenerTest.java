@@ -1,11 +1,10 @@
-package dev.oxphp.standalone;
+package dev.oxphp.standalone.connection;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.undertow.server.HttpServerExchange;
 import io.undertow.util.SameThreadExecutor;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -13,14 +12,10 @@ import java.net.Socket;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Random;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The listener before a handler that echoes the query, the header {@code X} and the body. */
 @Timeout(60)
-class ListenerTest {
+class ListenerTest extends ListenerFixture {
   private static final Duration LONG = Duration.ofMinutes(5);
   private static final int HEAP_BYTES = 1 << 20;
   private static final String CHUNKED =
@@ -36,10 +31,11 @@ class ListenerTest {
   private static final String LAST = "GET /?last HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n";
   private static final ByteBuffer LARGE = ByteBuffer.allocateDirect(32 << 20);
 
-  private final List<Socket> sockets = new ArrayList<>();
-  private final BlockingQueue<HttpServerExchange> held = new LinkedBlockingQueue<>();
   private final BlockingQueue<String> served = new LinkedBlockingQueue<>();
-  private Listener listener = listen(LONG);
+
+  ListenerTest() {
+    listener = listen(LONG);
+  }
 
   private Listener listen(Duration headTime) {
     try {
@@ -76,16 +72,6 @@ class ListenerTest {
                   },
                   (same, error) -> exchange.endExchange());
     }
-  }
-
-  @AfterEach
-  void everyConnectionGivesItsShareBack() throws Exception {
-    for (Socket socket : sockets) {
-      socket.close();
-    }
-    held.forEach(exchange -> exchange.getIoThread().execute(exchange::endExchange));
-    await(() -> listener.usedHeapBytes() == 0);
-    listener.close();
   }
 
   @Test
@@ -238,39 +224,12 @@ class ListenerTest {
   }
 
   private Socket connect(String bytes) throws IOException {
-    Socket socket = new Socket(InetAddress.getLoopbackAddress(), listener.port());
-    sockets.add(socket);
-    socket.setTcpNoDelay(true);
-    socket.setSoTimeout(30_000);
-    send(socket, bytes);
-    return socket;
-  }
-
-  private static void send(Socket socket, String bytes) throws IOException {
-    socket.getOutputStream().write(bytes.getBytes(ISO_8859_1));
+    return send(plain(), bytes);
   }
 
   private String exchange(String bytes) throws IOException {
     try (Socket socket = connect(bytes)) {
       return readAll(socket);
-    }
-  }
-
-  /** Up to a close or a reset. */
-  private static String readAll(Socket socket) throws IOException {
-    ByteArrayOutputStream read = new ByteArrayOutputStream();
-    try {
-      socket.getInputStream().transferTo(read);
-      return read.toString(ISO_8859_1);
-    } catch (SocketException reset) {
-      return read.toString(ISO_8859_1);
-    }
-  }
-
-  private static void await(BooleanSupplier condition) throws InterruptedException {
-    for (int tries = 0; !condition.getAsBoolean(); tries++) {
-      assertThat(tries).as("tries, 5 ms apart").isLessThan(6000);
-      Thread.sleep(5);
     }
   }
 }

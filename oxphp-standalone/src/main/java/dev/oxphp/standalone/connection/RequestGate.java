@@ -1,9 +1,9 @@
-package dev.oxphp.standalone;
+package dev.oxphp.standalone.connection;
 
-import static dev.oxphp.standalone.ConnectionBudget.CONNECTION_BYTES;
-import static dev.oxphp.standalone.ConnectionBudget.EXCHANGE_BYTES;
-import static dev.oxphp.standalone.ConnectionBudget.TLS_BYTES;
-import static dev.oxphp.standalone.ConnectionBudget.UPLOAD_BYTES;
+import static dev.oxphp.standalone.connection.ConnectionBudget.CONNECTION_BYTES;
+import static dev.oxphp.standalone.connection.ConnectionBudget.EXCHANGE_BYTES;
+import static dev.oxphp.standalone.connection.ConnectionBudget.TLS_BYTES;
+import static dev.oxphp.standalone.connection.ConnectionBudget.UPLOAD_BYTES;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.undertow.server.HttpServerExchange;

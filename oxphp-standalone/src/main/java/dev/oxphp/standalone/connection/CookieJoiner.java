@@ -1,4 +1,4 @@
-package dev.oxphp.standalone;
+package dev.oxphp.standalone.connection;
 
 import io.undertow.protocols.http2.HpackDecoder;
 import io.undertow.protocols.http2.Http2Channel;

@@ -1,4 +1,4 @@
-package dev.oxphp.standalone;
+package dev.oxphp.standalone.connection;
 
 import io.undertow.server.HttpServerExchange;
 import io.undertow.util.WorkerUtils;

@@ -1,4 +1,4 @@
-package dev.oxphp.standalone;
+package dev.oxphp.standalone.connection;
 
 import java.util.Iterator;
 import java.util.LinkedHashMap;

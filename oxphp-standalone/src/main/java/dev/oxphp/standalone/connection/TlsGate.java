@@ -1,7 +1,7 @@
-package dev.oxphp.standalone;
+package dev.oxphp.standalone.connection;
 
-import static dev.oxphp.standalone.ConnectionBudget.CONNECTION_BYTES;
-import static dev.oxphp.standalone.ConnectionBudget.HANDSHAKE_BYTES;
+import static dev.oxphp.standalone.connection.ConnectionBudget.CONNECTION_BYTES;
+import static dev.oxphp.standalone.connection.ConnectionBudget.HANDSHAKE_BYTES;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.oxphp.engine.log.Log;

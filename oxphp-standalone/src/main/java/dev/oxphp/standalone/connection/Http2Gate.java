@@ -1,7 +1,7 @@
-package dev.oxphp.standalone;
+package dev.oxphp.standalone.connection;
 
-import static dev.oxphp.standalone.ConnectionBudget.HTTP2_BYTES;
-import static dev.oxphp.standalone.ConnectionBudget.TLS_BYTES;
+import static dev.oxphp.standalone.connection.ConnectionBudget.HTTP2_BYTES;
+import static dev.oxphp.standalone.connection.ConnectionBudget.TLS_BYTES;
 
 import dev.oxphp.engine.log.Log;
 import io.undertow.UndertowOptions;

@@ -1,4 +1,4 @@
-package dev.oxphp.standalone;
+package dev.oxphp.standalone.connection;
 
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;

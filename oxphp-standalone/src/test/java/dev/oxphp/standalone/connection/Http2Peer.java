@@ -1,4 +1,4 @@
-package dev.oxphp.standalone;
+package dev.oxphp.standalone.connection;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
