@@ -57,8 +57,13 @@ public final class Networks {
         Stream.of(text.split(",", -1)).map(String::strip).map(Networks::block).toList());
   }
 
+  /** Null for any other text. */
+  public static @Nullable IPAddress addressOrCidr(String text) {
+    return new IPAddressString(text, PLAIN_CIDR).getAddress();
+  }
+
   private static IPAddress block(String text) {
-    IPAddress address = new IPAddressString(text, PLAIN_CIDR).getAddress();
+    IPAddress address = addressOrCidr(text);
     if (address == null) {
       throw new IllegalArgumentException(
           "must be addresses or CIDRs with commas between them, such as 127.0.0.1,10.0.0.0/8,"

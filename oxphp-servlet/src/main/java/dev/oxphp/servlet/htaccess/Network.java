@@ -1,10 +1,8 @@
 package dev.oxphp.servlet.htaccess;
 
+import dev.oxphp.config.Networks;
 import dev.oxphp.engine.exchange.Connection;
-import inet.ipaddr.AddressStringParameters.RangeParameters;
 import inet.ipaddr.IPAddress;
-import inet.ipaddr.IPAddressString;
-import inet.ipaddr.IPAddressStringParameters;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,21 +13,12 @@ final class Network {
   private static final Pattern FIRST_BYTES = Pattern.compile("(\\d{1,3}(?:\\.\\d{1,3}){0,2})\\.?");
   private static final Pattern NUMERIC = Pattern.compile("[\\d.]+|.*[:/].*");
   private static final Pattern HOST = Pattern.compile("[\\w.-]+");
-  private static final IPAddressStringParameters PLAIN =
-      new IPAddressStringParameters.Builder()
-          .allowEmpty(false)
-          .allowAll(false)
-          .allowSingleSegment(false)
-          .allowPrefixOnly(false)
-          .allow_inet_aton(false)
-          .setRangeOptions(RangeParameters.NO_RANGE)
-          .toParams();
 
   private Network() {}
 
   /** Null for any other text. It looks no name up. */
   static @Nullable IPAddress address(String text) {
-    IPAddress address = new IPAddressString(text, PLAIN).getAddress();
+    IPAddress address = Networks.addressOrCidr(text);
     return address != null && address.isIPv6() && address.toIPv6().isIPv4Mapped()
         ? address.toIPv6().getEmbeddedIPv4Address()
         : address;
