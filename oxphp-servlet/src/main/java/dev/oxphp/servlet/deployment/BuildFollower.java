@@ -7,7 +7,7 @@ import dev.oxphp.config.CachePaths;
 import dev.oxphp.engine.log.Log;
 import dev.oxphp.servlet.storage.LastingFolder;
 import dev.oxphp.servlet.storage.Links;
-import dev.oxphp.servlet.storage.Release;
+import dev.oxphp.servlet.storage.PackedFiles;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -54,7 +54,7 @@ final class BuildFollower implements AutoCloseable {
   static BuildFollower start(Path built, Links links, LastingFolder copy, CachePaths caches)
       throws IOException {
     BuildFollower follower = new BuildFollower(built, links, copy);
-    copy.merge(Release.of(built, links), caches);
+    copy.merge(PackedFiles.of(built, links), caches);
     var unused =
         follower.timer.scheduleWithFixedDelay(
             follower::look, PAUSE_MILLIS, PAUSE_MILLIS, MILLISECONDS);
@@ -70,7 +70,7 @@ final class BuildFollower implements AutoCloseable {
     }
     merged = seen;
     try {
-      copy.merge(Release.of(built, links), NO_CACHES);
+      copy.merge(PackedFiles.of(built, links), NO_CACHES);
     } catch (IOException | RuntimeException e) {
       Log.warn("PHP's copy can't follow the build", "folder", copy.php(), "error", e);
     }

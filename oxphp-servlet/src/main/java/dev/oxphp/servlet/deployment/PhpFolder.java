@@ -8,7 +8,7 @@ import dev.oxphp.servlet.container.Container;
 import dev.oxphp.servlet.storage.FolderInUseException;
 import dev.oxphp.servlet.storage.LastingFolder;
 import dev.oxphp.servlet.storage.Links;
-import dev.oxphp.servlet.storage.Release;
+import dev.oxphp.servlet.storage.PackedFiles;
 import jakarta.servlet.ServletContext;
 import java.io.File;
 import java.io.IOException;
@@ -133,15 +133,15 @@ final class PhpFolder implements AutoCloseable {
     }
     Path archive = Container.of(context).archive(context);
     try (FileSystem zip = archive == null ? null : FileSystems.newFileSystem(archive)) {
-      Release release;
+      PackedFiles packed;
       if (zip != null && Files.isDirectory(zip.getPath(WarFolder.RESOURCE))) {
         // The container keeps its copy through a restart, so PHP may have written there.
-        release = Release.of(zip.getPath(WarFolder.RESOURCE), links);
-        lasting.adopt(war.path(), release);
+        packed = PackedFiles.of(zip.getPath(WarFolder.RESOURCE), links);
+        lasting.adopt(war.path(), packed);
       } else {
-        release = Release.of(war.path(), links);
+        packed = PackedFiles.of(war.path(), links);
       }
-      lasting.merge(release, storage.caches());
+      lasting.merge(packed, storage.caches());
     }
     war.close();
   }

@@ -19,7 +19,7 @@ final class Caches {
 
   private Caches(Path home, CachePaths globs) {
     this.home = home;
-    this.project = home.resolve(Release.PHP);
+    this.project = home.resolve(PackedFiles.PHP);
     this.globs = globs;
   }
 

@@ -1,6 +1,6 @@
 package dev.oxphp.servlet.storage;
 
-import static dev.oxphp.servlet.storage.Release.PHP;
+import static dev.oxphp.servlet.storage.PackedFiles.PHP;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.oxphp.config.CachePaths;
@@ -52,7 +52,7 @@ public final class LastingFolder implements Closeable {
    * Fills a new folder from the one into which a container has unpacked the release, and in which
    * PHP may have run already. What differs from the release then counts as PHP's.
    */
-  public void adopt(Path unpacked, Release release) throws IOException {
+  public void adopt(Path unpacked, PackedFiles packed) throws IOException {
     Update update = Update.begin(home, beforeWrite);
     if (Files.exists(php(), NOFOLLOW_LINKS)) {
       return;
@@ -60,7 +60,7 @@ public final class LastingFolder implements Closeable {
     Path staged = update.add(PHP);
     Folders.copy(unpacked.toRealPath(), staged, beforeWrite);
     Map<Path, Entry> record = new HashMap<>();
-    release
+    packed
         .entries()
         .forEach(
             (path, entry) -> {
@@ -76,7 +76,7 @@ public final class LastingFolder implements Closeable {
   }
 
   /** Brings in what the release has changed, keeps what PHP has, and drops the caches. */
-  public void merge(Release release, CachePaths caches) throws IOException {
+  public void merge(PackedFiles packed, CachePaths caches) throws IOException {
     Update update = Update.begin(home, beforeWrite);
     Map<Path, Entry> last = RecordFile.read(home.resolve(RecordFile.NAME));
     if (!Files.exists(php(), NOFOLLOW_LINKS)) {
@@ -84,9 +84,9 @@ public final class LastingFolder implements Closeable {
     } else if (!Files.isDirectory(php(), NOFOLLOW_LINKS)) {
       throw new IOException(php() + " must be a folder: to move it, set PHP_DATA_DIR");
     }
-    Merge.plan(home, update, last, release, caches);
-    if (!last.equals(release.entries())) {
-      update.replaceRecord(release.entries());
+    Merge.plan(home, update, last, packed, caches);
+    if (!last.equals(packed.entries())) {
+      update.replaceRecord(packed.entries());
     }
     update.commit();
   }

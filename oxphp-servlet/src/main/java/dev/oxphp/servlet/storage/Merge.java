@@ -1,6 +1,6 @@
 package dev.oxphp.servlet.storage;
 
-import static dev.oxphp.servlet.storage.Release.PHP;
+import static dev.oxphp.servlet.storage.PackedFiles.PHP;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.oxphp.config.CachePaths;
@@ -45,7 +45,7 @@ final class Merge {
 
   private final Path home;
   private final Update update;
-  private final Release release;
+  private final PackedFiles packed;
   private final Map<Path, Entry> last;
   private final Map<Path, Entry> next;
   private final Set<Path> dropped;
@@ -59,19 +59,19 @@ final class Merge {
   private final Set<Path> brought = new HashSet<>();
 
   private Merge(
-      Path home, Update update, Map<Path, Entry> last, Release release, Set<Path> dropped) {
+      Path home, Update update, Map<Path, Entry> last, PackedFiles packed, Set<Path> dropped) {
     this.home = home;
     this.update = update;
-    this.release = release;
+    this.packed = packed;
     this.last = new HashMap<>(last);
-    this.next = release.entries();
+    this.next = packed.entries();
     this.dropped = dropped;
   }
 
   static void plan(
-      Path home, Update update, Map<Path, Entry> last, Release release, CachePaths caches)
+      Path home, Update update, Map<Path, Entry> last, PackedFiles packed, CachePaths caches)
       throws IOException {
-    Merge merge = new Merge(home, update, last, release, Caches.in(home, caches));
+    Merge merge = new Merge(home, update, last, packed, Caches.in(home, caches));
     merge.dropped.forEach(update::remove);
     // A cache that the WAR itself brings is put back, as if it were new.
     merge.last.keySet().removeAll(merge.dropped);
@@ -187,7 +187,7 @@ final class Merge {
   }
 
   private void stage(Path path, Path to) throws IOException {
-    update.copy(release, path, to);
+    update.copy(packed, path, to);
     if (next.get(path) instanceof Entry.File && !last.isEmpty()) {
       Files.setLastModifiedTime(to, laterDate(path));
     }

@@ -20,7 +20,7 @@ final class RecordFile {
   static Map<Path, Entry> read(Path file) throws IOException {
     Map<Path, Entry> entries = new HashMap<>();
     if (!Files.notExists(file)) {
-      Ledger.read(file, words -> entries.put(FileNames.unescape(words.get(1)), entry(words)));
+      LineFile.read(file, words -> entries.put(FileNames.unescape(words.get(1)), entry(words)));
     }
     return entries;
   }
@@ -37,7 +37,7 @@ final class RecordFile {
   static void write(Path file, Map<Path, Entry> entries) throws IOException {
     List<String> lines = new ArrayList<>();
     new TreeMap<>(entries).forEach((path, entry) -> lines.add(line(FileNames.escape(path), entry)));
-    Ledger.write(file, lines);
+    LineFile.write(file, lines);
   }
 
   private static String line(String path, Entry entry) {

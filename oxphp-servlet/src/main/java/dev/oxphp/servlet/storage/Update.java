@@ -43,7 +43,7 @@ final class Update {
   static Update begin(Path home, Runnable beforeWrite) throws IOException {
     Update earlier = new Update(home, beforeWrite);
     if (Files.exists(home.resolve(JOURNAL))) {
-      Ledger.read(home.resolve(JOURNAL), earlier::readLine);
+      LineFile.read(home.resolve(JOURNAL), earlier::readLine);
       earlier.finish();
     }
     Folders.delete(home.resolve(WORK), beforeWrite);
@@ -70,9 +70,9 @@ final class Update {
   }
 
   /** Makes one entry of a release at or below a path that {@link #add} gave. */
-  void copy(Release release, Path path, Path to) throws IOException {
+  void copy(PackedFiles packed, Path path, Path to) throws IOException {
     beforeWrite.run();
-    release.copy(path, to);
+    packed.copy(path, to);
   }
 
   void remove(Path path) {
@@ -103,7 +103,7 @@ final class Update {
     conflicts.forEach(each -> lines.add(line(each.outcome().name(), each.path(), each.aside())));
     beforeWrite.run();
     Files.createDirectories(home.resolve(WORK));
-    Ledger.write(home.resolve(JOURNAL), lines);
+    LineFile.write(home.resolve(JOURNAL), lines);
     finish();
     Folders.delete(home.resolve(WORK), beforeWrite);
   }

@@ -56,23 +56,23 @@ class LastingFolderTest {
     logger.setFilter(null);
   }
 
-  private Release release(String words) throws IOException {
+  private PackedFiles packed(String words) throws IOException {
     Path folder = Trees.write(Files.createTempDirectory(temporary, "war"), words);
     for (Path file : Folders.children(folder)) {
       if (!Files.isSymbolicLink(file)) {
         Files.setLastModifiedTime(file, FIXED);
       }
     }
-    return Release.of(folder, Links.NONE);
+    return PackedFiles.of(folder, Links.NONE);
   }
 
   private void deploy(String words) throws IOException {
-    deploy(release(words), () -> {});
+    deploy(packed(words), () -> {});
   }
 
-  private void deploy(Release release, Runnable beforeWrite) throws IOException {
+  private void deploy(PackedFiles packed, Runnable beforeWrite) throws IOException {
     try (LastingFolder folder = LastingFolder.open(home, beforeWrite)) {
-      folder.merge(release, CACHES);
+      folder.merge(packed, CACHES);
     }
   }
 
@@ -251,8 +251,8 @@ class LastingFolderTest {
   @ParameterizedTest
   @ValueSource(strings = {"retried", "killed again", "rolled back"})
   void aDeploymentThatIsKilledAtAnyStepLosesNothing(String then) throws IOException {
-    Release first = release("a.php=1 both.php=1 db=1 gone/x=1 turns=1 link>a.php");
-    Release second = release("a.php=2 both.php=2 db=2 new/y=2 turns/z=2 link>db");
+    PackedFiles first = packed("a.php=1 both.php=1 db=1 gone/x=1 turns=1 link>a.php");
+    PackedFiles second = packed("a.php=2 both.php=2 db=2 new/y=2 turns/z=2 link>db");
     int step = 0;
     for (boolean killed = true; killed; step++) {
       home = home.resolveSibling("shop" + step);
@@ -290,7 +290,7 @@ class LastingFolderTest {
   @Test
   void whatPhpWroteInTheContainersFolderIsAdoptedEvenIfThatIsKilled() throws IOException {
     Path unpacked = Trees.write(temporary.resolve("unpacked"), "a.php=1 conf.php=p up/load=p");
-    Release first = release("a.php=1 conf.php=1 install.php=1 link>up");
+    PackedFiles first = packed("a.php=1 conf.php=1 install.php=1 link>up");
     Deployment adoption =
         hook -> {
           try (LastingFolder folder = LastingFolder.open(home, hook)) {
@@ -426,7 +426,7 @@ class LastingFolderTest {
     Links links = links("a=t\na/b=c");
     Path folder = Trees.write(temporary.resolve("war"), "t/");
 
-    assertThatThrownBy(() -> Release.of(folder, links)).hasMessageContaining(Links.FILE);
+    assertThatThrownBy(() -> PackedFiles.of(folder, links)).hasMessageContaining(Links.FILE);
     assertThatThrownBy(() -> links.addTo(folder)).hasMessageContaining(Links.FILE);
     assertThat(folder.resolve("t")).isEmptyDirectory();
   }

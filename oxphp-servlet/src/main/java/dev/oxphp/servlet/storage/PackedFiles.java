@@ -11,18 +11,18 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** What one WAR has in {@code WEB-INF/php}. */
-public final class Release {
+public final class PackedFiles {
   /** Paths start with this, as they do in the lasting folder. */
   static final Path PHP = Path.of("php");
 
   private final Map<Path, Entry> entries = new HashMap<>();
   private final Map<Path, Path> sources = new HashMap<>();
 
-  private Release() {}
+  private PackedFiles() {}
 
   /** Reads a folder, which may lie in an archive, and must stay readable until it is merged. */
-  public static Release of(Path folder, Links links) throws IOException {
-    Release release = new Release();
+  public static PackedFiles of(Path folder, Links links) throws IOException {
+    PackedFiles packed = new PackedFiles();
     Path real = folder.toRealPath();
     boolean onDisk = real.getFileSystem().equals(PHP.getFileSystem());
     try (Stream<Path> files = Files.walk(real)) {
@@ -33,16 +33,16 @@ public final class Release {
         if (entry instanceof Entry.Other || !path.equals(path.normalize())) {
           throw new IOException(file + " is not a readable file or folder in WEB-INF/php");
         }
-        release.entries.put(path, entry);
-        release.sources.put(path, file);
+        packed.entries.put(path, entry);
+        packed.sources.put(path, file);
       }
     } catch (UncheckedIOException e) {
       throw new IOException(e.getMessage(), e);
     }
     for (Map.Entry<Path, Path> link : links.targets().entrySet()) {
-      release.add(PHP.resolve(link.getKey()), new Entry.Link(link.getValue()));
+      packed.add(PHP.resolve(link.getKey()), new Entry.Link(link.getValue()));
     }
-    return release;
+    return packed;
   }
 
   private void add(Path path, Entry entry) throws IOException {

@@ -13,12 +13,12 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** The format of the record and the journal: a version, lines of words, and a line to end them. */
-final class Ledger {
+final class LineFile {
   private static final String NAME = "oxphp-data ";
   private static final String HEAD = NAME + 1;
   private static final String END = "end";
 
-  private Ledger() {}
+  private LineFile() {}
 
   /** The file appears whole or not at all. */
   static void write(Path file, List<String> lines) throws IOException {
