@@ -5,7 +5,9 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** A kind of blocking call that suspends its request. In the order of the bits in oxphp.h. */
+/**
+ * A kind of blocking call that suspends its request. In the order of the bits in state/worker.h.
+ */
 public enum RuntimeHook {
   SLEEP,
   STREAMS,
