@@ -1,8 +1,8 @@
 package dev.oxphp.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.oxphp.it.harness.Choice;
 import dev.oxphp.it.harness.Fixture;
 import dev.oxphp.it.harness.Latch;
 import dev.oxphp.it.harness.Mode;
@@ -15,7 +15,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a request chooses or causes is its own, also while it is suspended. */
@@ -36,81 +35,62 @@ class ChoicesIT extends PhpTest {
     super(Fixture.snippets(Mode.WORKER).bootstrap(BOOTSTRAP));
   }
 
-  /** Code that changes it, an expression that reads it, and its value without and with that. */
-  static Stream<Arguments> choices() {
+  static Stream<Choice> choices() {
     String accent = "iconv('UTF-8', 'ASCII//TRANSLIT', \"\\u{e9}\")";
     return Stream.of(
-        arguments("date_default_timezone_set('Asia/Tokyo');", "date('P', 0)", "+03:00", "+09:00"),
-        arguments("mb_internal_encoding('UTF-16');", "mb_strlen('abcd')", "4", "2"),
-        arguments("mb_language('ja');", "mb_language()", "neutral", "Japanese"),
-        arguments("setlocale(LC_ALL, 'C');", "setlocale(LC_TIME, 0)", "C.UTF-8", "C"),
-        arguments("setlocale(LC_ALL, 'C.UTF-8');", "setlocale(LC_NUMERIC, 0)", "C", "C.UTF-8"),
-        arguments("setlocale(LC_CTYPE, 'C');", accent, "e", "?"),
-        arguments("setlocale(LC_CTYPE, 'C');", "strlen(escapeshellarg(\"\\u{e9}\"))", "4", "2"),
-        arguments("putenv('TMPDIR=/mine');", "sys_get_temp_dir()", "/var/tmp", "/mine"),
-        arguments("openssl_pkey_get_public('none');", "+!!openssl_error_string()", "0", "1"),
-        arguments("posix_access('/none');", "posix_get_last_error()", "0", "2"),
-        arguments(
+        new Choice("date_default_timezone_set('Asia/Tokyo');", "date('P', 0)", "+03:00", "+09:00"),
+        new Choice("mb_internal_encoding('UTF-16');", "mb_strlen('abcd')", "4", "2"),
+        new Choice("mb_language('ja');", "mb_language()", "neutral", "Japanese"),
+        new Choice("setlocale(LC_ALL, 'C');", "setlocale(LC_TIME, 0)", "C.UTF-8", "C"),
+        new Choice("setlocale(LC_ALL, 'C.UTF-8');", "setlocale(LC_NUMERIC, 0)", "C", "C.UTF-8"),
+        new Choice("setlocale(LC_CTYPE, 'C');", accent, "e", "?"),
+        new Choice("setlocale(LC_CTYPE, 'C');", "strlen(escapeshellarg(\"\\u{e9}\"))", "4", "2"),
+        new Choice("putenv('TMPDIR=/mine');", "sys_get_temp_dir()", "/var/tmp", "/mine"),
+        new Choice("openssl_pkey_get_public('none');", "+!!openssl_error_string()", "0", "1"),
+        new Choice("posix_access('/none');", "posix_get_last_error()", "0", "2"),
+        new Choice(
             "@socket_connect(socket_create(AF_UNIX, SOCK_STREAM, 0), __DIR__ . '/none');",
             "socket_last_error()",
             "0",
             "2"),
-        arguments(
+        new Choice(
             "MessageFormatter::create('en', '{');",
             "intl_error_name(intl_get_error_code())",
             "U_ZERO_ERROR",
             "U_UNMATCHED_BRACES"),
-        arguments(
+        new Choice(
             "ini_set('fiber.stack_size', '1');",
             "(function () { try { (new Fiber('time'))->start(); return 'runs'; } catch (Exception) {} })()",
             "runs",
             ""),
-        arguments("gc_disable();", "+gc_enabled()", "1", "0"),
-        arguments(
+        new Choice("gc_disable();", "+gc_enabled()", "1", "0"),
+        new Choice(
             "ini_set('pcre.jit', '0'); ini_set('pcre.backtrack_limit', '1');",
             "json_encode(preg_match('/(*NO_JIT)(a|b)+?c/', 'ababc'))",
             "1",
             "false"),
-        arguments(
+        new Choice(
             "ini_set('zend.exception_string_param_max_len', '99');",
             "+(ini_get('zend.exception_string_param_max_len') === '99')",
             "0",
             "1"),
-        arguments(
+        new Choice(
             "ini_set('exif.encode_unicode', 'UTF-8');",
             "ini_get('exif.encode_unicode')",
             "ISO-8859-15",
             "UTF-8"));
   }
 
-  @ParameterizedTest(name = "{1} after {0}")
+  @ParameterizedTest
   @MethodSource("choices")
-  void itEndsWithItsRequest(String change, String reading, String usual, String changed) {
-    String read = "echo " + reading + ";";
-
-    assertThat(app.run(change + read)).isEqualTo(changed);
-    assertThat(app.run(read)).isEqualTo(usual);
+  void itEndsWithItsRequest(Choice choice) {
+    choice.endsWithItsRequest(app);
   }
 
-  @ParameterizedTest(name = "{1} after {0}")
+  @ParameterizedTest
   @MethodSource("choices")
-  void itFollowsItsRequest(String change, String reading, String usual, String changed) {
-    String read = "echo " + reading + ";";
-    Latch before = new Latch();
-    Latch latch = new Latch();
-    try {
-      var earlier = app.hold(before, before.suspending() + read);
-      var chooser = app.hold(latch, change + latch.suspending() + read);
-
-      assertThat(app.run(read)).as("a newcomer").isEqualTo(usual);
-      before.open();
-      assertThat(earlier.join().ok()).as("a neighbour").isEqualTo(usual);
-      latch.open();
-      assertThat(chooser.join().ok()).isEqualTo(changed);
-    } finally {
-      before.open();
-      latch.open();
-    }
+  void itFollowsItsRequest(Choice choice) {
+    choice.followsItsRequest(app);
   }
 
   @Test

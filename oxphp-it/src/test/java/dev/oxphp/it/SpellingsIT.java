@@ -1,5 +1,8 @@
 package dev.oxphp.it;
 
+import static dev.oxphp.it.harness.Descriptors.constraint;
+import static dev.oxphp.it.harness.Descriptors.login;
+import static dev.oxphp.it.harness.Descriptors.role;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -106,27 +109,6 @@ class SpellingsIT extends PhpTest {
                       </form-login-config>"""));
 
   private Path root;
-
-  private static String constraint(String pattern, String demands) {
-    return """
-        <security-constraint>
-          <web-resource-collection>
-            <web-resource-name>%s</web-resource-name>
-            <url-pattern>%<s</url-pattern>
-          </web-resource-collection>
-          %s
-        </security-constraint>"""
-        .formatted(pattern, demands);
-  }
-
-  private static String role(String name) {
-    return "<auth-constraint><role-name>" + name + "</role-name></auth-constraint>";
-  }
-
-  private static String login(String config) {
-    return "<login-config>%s</login-config><security-role><role-name>even</role-name></security-role>"
-        .formatted(config);
-  }
 
   /** Its root is outside the WAR, which could hold no link. */
   private App site() throws IOException {

@@ -1,11 +1,12 @@
 package dev.oxphp.it.containers;
 
-import static dev.oxphp.it.containers.Descriptors.basic;
+import static dev.oxphp.it.harness.Descriptors.basic;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.oxphp.it.harness.App;
+import dev.oxphp.it.harness.Descriptors;
 import dev.oxphp.it.harness.Fixture;
 import dev.oxphp.it.harness.In;
 import dev.oxphp.it.harness.Latch;

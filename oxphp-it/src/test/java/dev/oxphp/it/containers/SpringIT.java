@@ -1,6 +1,6 @@
 package dev.oxphp.it.containers;
 
-import static dev.oxphp.it.containers.Descriptors.basic;
+import static dev.oxphp.it.harness.Descriptors.basic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.oxphp.it.harness.Await;

@@ -2,6 +2,7 @@ package dev.oxphp.it.extensions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.oxphp.it.harness.Choice;
 import dev.oxphp.it.harness.Fixture;
 import dev.oxphp.it.harness.Latch;
 import dev.oxphp.it.harness.Mode;

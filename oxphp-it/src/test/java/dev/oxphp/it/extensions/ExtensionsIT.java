@@ -3,6 +3,7 @@ package dev.oxphp.it.extensions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.oxphp.it.harness.Choice;
 import dev.oxphp.it.harness.Fixture;
 import dev.oxphp.it.harness.Latch;
 import dev.oxphp.it.harness.Mode;

@@ -1,25 +1,22 @@
-package dev.oxphp.it.extensions;
+package dev.oxphp.it.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.oxphp.it.harness.App;
-import dev.oxphp.it.harness.Latch;
 
 /**
  * Code that changes something, an expression that reads it, and its value without and with that.
  */
-record Choice(String change, String reading, String usual, String changed) {
+public record Choice(String change, String reading, String usual, String changed) {
   private String read() {
     return "echo " + reading + ";";
   }
 
-  void endsWithItsRequest(App app) {
+  public void endsWithItsRequest(App app) {
     assertThat(app.run(read())).as("before").isEqualTo(usual);
     assertThat(app.run(change + read())).isEqualTo(changed);
     assertThat(app.run(read())).as("afterwards").isEqualTo(usual);
   }
 
-  void followsItsRequest(App app) {
+  public void followsItsRequest(App app) {
     Latch before = new Latch();
     Latch latch = new Latch();
     try {
