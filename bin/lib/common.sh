@@ -21,6 +21,10 @@ as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
+refresh_package_lists() {
+  as_root apt-get -qq update >&2 || say "Some package lists could not be refreshed"
+}
+
 # Installs the missing ones of the named Debian packages. Without apt it can only name them.
 need_packages() {
   local package missing=()
@@ -34,10 +38,25 @@ need_packages() {
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   say "Installing ${missing[*]}"
-  as_root apt-get -qq update >&2 || say "Some package lists could not be refreshed"
+  refresh_package_lists
   as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get -qq -o DPkg::Lock::Timeout=600 install --no-install-recommends "${missing[@]}" >/dev/null ||
     die "could not install: ${missing[*]}. Install them as root and run this again."
+}
+
+# Unpacks the current folder's .deb files into it, and deletes them.
+extract_debs() {
+  local archive
+  for archive in *.deb; do
+    dpkg-deb --extract "$archive" .
+  done
+  rm ./*.deb
+}
+
+# Unpacks the named packages of this system's Debian into the current folder, and installs nothing.
+unpack_packages() {
+  apt-get -qq -o APT::Sandbox::User="$(id -un)" download "$@" >&2
+  extract_debs
 }
 
 # Holds a lock on one cache entry until the script ends, so two checkouts can share the cache.

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Builds the standalone server and gives it an example's settings. Needs common.sh.
+# Builds the product, and gives the jar an example's settings. Needs common.sh.
 
 JAR=$ROOT/oxphp-standalone/target/oxphp.jar
 # shellcheck disable=SC2034 # For the scripts that start the jar.
@@ -7,6 +7,14 @@ JAVA=${JAVA_HOME:+$JAVA_HOME/bin/}java
 
 need_maven() {
   command -v mvn >/dev/null || die "Maven is missing; install it and a JDK, 17 or later"
+}
+
+# Builds one module of the project, and what it needs.
+build_module() {
+  need_maven
+  "$ROOT/bin/build-php" >/dev/null
+  say "Building $1"
+  (cd "$ROOT" && mvn -B -q -Dquick -pl "$1" -am package >&2)
 }
 
 # Builds the jar unless it is newer than all that goes into it.
@@ -21,10 +29,7 @@ need_jar() {
   if [ -f "$JAR" ] && [ "$inputs" = "$(cat "$stamp" 2>/dev/null)" ]; then
     return
   fi
-  need_maven
-  "$ROOT/bin/build-php" >/dev/null
-  say "Building ${JAR#"$ROOT"/}"
-  (cd "$ROOT" && mvn -B -q -Dquick -pl oxphp-standalone -am package >&2)
+  build_module oxphp-standalone
   echo "$inputs" >"$stamp"
 }
 

@@ -43,15 +43,12 @@ trixie_update() {
 # Usage: trixie_unpack FOLDER PACKAGE...
 # Unpacks packages anew into a folder that stands for /, and enters it. Call trixie_update first.
 trixie_unpack() {
-  local archive
   rm -rf "$1"
   mkdir -p "$1"
   cd "$1" || exit
   trixie_apt apt-get -qq download "${@:2}" >&2
-  for archive in *.deb; do
-    dpkg-deb --extract "$archive" .
-  done
-  rm -rf ./*.deb usr/share/{doc,locale,man}
+  extract_debs
+  rm -rf usr/share/{doc,locale,man}
 }
 
 # Prints apt's line for each package that installing the named ones would bring, as "Inst NAME …".

@@ -20,11 +20,3 @@ need_wildfly() {
     mv "$download/wildfly-$version" "$JBOSS_HOME"
   )
 }
-
-# Builds one module of the project, and what it needs.
-build_module() {
-  need_maven
-  "$ROOT/bin/build-php" >/dev/null
-  say "Building $1"
-  (cd "$ROOT" && mvn -B -q -Dquick -pl "$1" -am package >&2)
-}
