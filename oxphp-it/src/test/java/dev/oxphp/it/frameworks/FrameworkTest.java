@@ -160,7 +160,7 @@ abstract class FrameworkTest extends PhpTest {
     assertThat(workerStart()).isNotEqualTo(worker);
   }
 
-  /** docs/frameworks.adoc has the command for a long run. */
+  /** docs/testing.adoc has the command for a long run. */
   @Test
   void memoryStaysFlat() {
     Visitor ann = new Visitor(app).logIn("ann", "fr");

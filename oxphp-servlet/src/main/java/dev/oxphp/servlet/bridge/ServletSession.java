@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One request's PHP session, kept in an attribute of the container's session. {@code
- * docs/jakarta.adoc} has the format, which other nodes and later releases read.
+ * docs/sessions.adoc} has the format, which other nodes and later releases read.
  *
  * <p>Only opening it and changing its id need the request. The {@link HttpSession} outlives that,
  * so PHP can still write after the response.
