@@ -71,6 +71,7 @@ typedef struct {
     char *settings;
     size_t settings_length;
     HashTable uses;
+    ox_entry holder; /* the request whose SQLSTATE the PDO has */
 } ox_pdo;
 
 typedef struct {
@@ -79,7 +80,11 @@ typedef struct {
     bool in_transaction;
     zend_long error_code;
     char *error_message;
+    pdo_error_type parked_state;
 } ox_pdo_use;
+
+/* Gives the PDO the current request's SQLSTATE. */
+void ox_claim_pdo(pdo_dbh_t *dbh);
 
 /* Each of these is false after setting the error of `stmt`, or else of `dbh`, or after a throw. */
 
@@ -93,6 +98,7 @@ void ox_pdo_add_integer(ox_java_question *question, int64_t number);
 /* pdo_statement.c */
 
 void ox_pdo_statement_startup(void);
+void ox_claim_statement(pdo_stmt_t *stmt);
 bool ox_pdo_prepare(pdo_dbh_t *dbh, zend_string *sql, pdo_stmt_t *stmt, zval *options);
 
 /* pdo_bindings.c */
@@ -100,12 +106,14 @@ bool ox_pdo_prepare(pdo_dbh_t *dbh, zend_string *sql, pdo_stmt_t *stmt, zval *op
 typedef struct ox_parked_bindings ox_parked_bindings;
 
 typedef struct {
-    ox_entry holder; /* the request whose bindings the statement has */
+    ox_entry holder; /* the request whose bindings the statement has; zeros for none */
     ox_parked_bindings *parked;
 } ox_bindings;
 
-/* Puts the current request's into the statement: at first, a copy of the bootstrap's. It may run
- * the destructors of what ended requests have bound. */
+void ox_bindings_startup(void);
+/* Makes those in the statement the current request's. `all` lasts as long as the statement. */
+void ox_hold_bindings(pdo_stmt_t *stmt, ox_bindings *all);
+/* Puts the current request's into the statement: at first, a copy of the bootstrap's. */
 void ox_claim_bindings(pdo_stmt_t *stmt, ox_bindings *all);
 void ox_free_bindings(ox_bindings *all);
 /* As in PHP's own drivers, so that the next execution doesn't find the stream at its end. */

@@ -3,6 +3,8 @@
 #include "jakarta/pdo.h"
 
 #ifdef OX_HAS_PDO
+#include "zend/symbols.h"
+
 static __thread int64_t last_id;
 
 static ox_pdo *pdo_of(const pdo_dbh_t *dbh) {
@@ -169,9 +171,60 @@ static int open_handle(pdo_dbh_t *dbh, zval *options) {
     return false;
 }
 
+static bool is_ours(const pdo_dbh_t *dbh) {
+    return dbh->methods == &methods && dbh->driver_data;
+}
+
+static void call_as_own(INTERNAL_FUNCTION_PARAMETERS, zif_handler body) {
+    pdo_dbh_t *dbh = Z_PDO_DBH_P(ZEND_THIS);
+    if (is_ours(dbh)) {
+        ox_claim_pdo(dbh);
+    }
+    body(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+}
+
+/* Those that read or set the SQLSTATE. */
+#define EACH_WRAPPED_METHOD(DO)                                                                    \
+    DO(prepare)                                                                                    \
+    DO(exec)                                                                                       \
+    DO(quote)                                                                                      \
+    DO(begintransaction)                                                                           \
+    DO(commit)                                                                                     \
+    DO(rollback)                                                                                   \
+    DO(lastinsertid)                                                                               \
+    DO(getattribute)                                                                               \
+    DO(setattribute)                                                                               \
+    DO(errorcode)                                                                                  \
+    DO(errorinfo)
+
+#define DEFINE_WRAPPER(name)                                                                       \
+    static zif_handler php_##name;                                                                 \
+    static ZEND_NAMED_FUNCTION(method_##name) {                                                    \
+        call_as_own(INTERNAL_FUNCTION_PARAM_PASSTHRU, php_##name);                                 \
+    }
+EACH_WRAPPED_METHOD(DEFINE_WRAPPER)
+
+static zif_handler php_query;
+
+/* PDO keeps a statement that failed, and would give its SQLSTATE to every request. */
+static ZEND_NAMED_FUNCTION(method_query) {
+    call_as_own(INTERNAL_FUNCTION_PARAM_PASSTHRU, php_query);
+    pdo_dbh_t *dbh = Z_PDO_DBH_P(ZEND_THIS);
+    if (is_ours(dbh) && dbh->query_stmt) {
+        ox_claim_pdo(dbh);
+        strlcpy(dbh->error_code, dbh->query_stmt->error_code, sizeof(pdo_error_type));
+        dbh->query_stmt = NULL;
+        zval_ptr_dtor(&dbh->query_stmt_zval);
+    }
+}
+
 void ox_pdo_driver_startup(void) {
     static const pdo_driver_t driver = {PDO_DRIVER_HEADER(jakarta), open_handle};
     php_pdo_register_driver(&driver);
+    HashTable *functions = &php_pdo_get_dbh_ce()->function_table;
+#define WRAP(name) php_##name = ox_replace_function(functions, #name, method_##name);
+    EACH_WRAPPED_METHOD(WRAP)
+    WRAP(query)
     ox_pdo_statement_startup();
 }
 #else

@@ -7,12 +7,35 @@ static ox_pdo_use *use_of(pdo_dbh_t *dbh) {
     return ox_own_entry(&((ox_pdo *)dbh->driver_data)->uses, sizeof(ox_pdo_use));
 }
 
+void ox_claim_pdo(pdo_dbh_t *dbh) {
+    ox_pdo *pdo = dbh->driver_data;
+    if (ox_is_current(&pdo->holder)) {
+        return;
+    }
+    ox_pdo_use *last = zend_hash_index_find_ptr(&pdo->uses, (zend_ulong)pdo->holder.request);
+    if (last && last->entry.serial == pdo->holder.serial) {
+        strlcpy(last->parked_state, dbh->error_code, sizeof(pdo_error_type));
+    }
+    pdo->holder = ox_current_entry();
+    const char *own = use_of(dbh)->parked_state;
+    strlcpy(dbh->error_code, *own ? own : PDO_ERR_NONE, sizeof(pdo_error_type));
+}
+
+/* A neighbour may have used the objects while the request was suspended. */
+static void set_state(pdo_dbh_t *dbh, pdo_stmt_t *stmt, const char *state) {
+    ox_claim_pdo(dbh);
+    if (stmt) {
+        ox_claim_statement(stmt);
+    }
+    strlcpy(stmt ? stmt->error_code : dbh->error_code, state, sizeof(pdo_error_type));
+}
+
 bool ox_pdo_fail(pdo_dbh_t *dbh, pdo_stmt_t *stmt, const char *state, const char *message) {
+    set_state(dbh, stmt, state);
     ox_pdo_use *use = use_of(dbh);
     free(use->error_message);
     use->error_message = pestrdup(message, true);
     use->error_code = 0;
-    strlcpy(stmt ? stmt->error_code : dbh->error_code, state, sizeof(pdo_error_type));
     return false;
 }
 
@@ -50,20 +73,10 @@ static bool take_answer(pdo_dbh_t *dbh, pdo_stmt_t *stmt, const zval *answer, zv
     return true;
 }
 
-/* Undoes the errors that neighbours have left on the objects while the request was suspended. */
-static void clear_errors(pdo_dbh_t *dbh, pdo_stmt_t *stmt, const pdo_stmt_t *failed_before) {
-    if (dbh->query_stmt && dbh->query_stmt != failed_before) {
-        dbh->query_stmt = NULL;
-        zval_ptr_dtor(&dbh->query_stmt_zval);
-    }
-    strlcpy(stmt ? stmt->error_code : dbh->error_code, PDO_ERR_NONE, sizeof(pdo_error_type));
-}
-
 bool ox_pdo_ask(pdo_dbh_t *dbh, pdo_stmt_t *stmt, ox_java_question *question, zval *value) {
-    const pdo_stmt_t *failed_before = dbh->query_stmt;
     zval answer;
     ox_java_status status = ox_java_ask(question, &answer);
-    clear_errors(dbh, stmt, failed_before);
+    set_state(dbh, stmt, PDO_ERR_NONE);
     bool succeeded = false;
     if (status == OX_JAVA_OK) {
         succeeded = take_answer(dbh, stmt, &answer, value);

@@ -34,7 +34,7 @@ static ox_bindings *bindings_of(const pdo_stmt_t *stmt) {
     return &((statement *)stmt->driver_data)->bindings;
 }
 
-static void claim(pdo_stmt_t *stmt) {
+void ox_claim_statement(pdo_stmt_t *stmt) {
     ox_claim_bindings(stmt, bindings_of(stmt));
 }
 
@@ -182,7 +182,6 @@ static int execute(pdo_stmt_t *stmt) {
     if (!perform(stmt, &answer)) {
         return false;
     }
-    claim(stmt);
     stmt->executed = false;
     cursor *own = ox_own_entry(cursors_of(stmt), sizeof(cursor));
     empty(own, true);
@@ -213,7 +212,7 @@ static bool next_row(pdo_stmt_t *stmt, cursor *own) {
 }
 
 static int fetch(pdo_stmt_t *stmt, enum pdo_fetch_orientation orientation, zend_long offset) {
-    claim(stmt);
+    ox_claim_statement(stmt);
     cursor *own = ox_find_entry(cursors_of(stmt));
     if (!own) {
         return ox_pdo_fail(stmt->dbh, stmt, "24000",
@@ -290,7 +289,7 @@ bool ox_pdo_prepare(pdo_dbh_t *dbh, zend_string *sql, pdo_stmt_t *stmt, zval *op
     }
     stmt->driver_data = ecalloc(1, sizeof(statement));
     zend_hash_init(cursors_of(stmt), 0, NULL, free_cursor, false);
-    bindings_of(stmt)->holder = ox_current_entry();
+    ox_hold_bindings(stmt, bindings_of(stmt));
     stmt->methods = &methods;
     stmt->supports_placeholders = PDO_PLACEHOLDER_NAMED | PDO_PLACEHOLDER_POSITIONAL;
     return true;
@@ -301,7 +300,7 @@ static void call_as_own(INTERNAL_FUNCTION_PARAMETERS, zif_handler body) {
     pdo_stmt_t *stmt = Z_PDO_STMT_P(ZEND_THIS);
     bool is_ours = stmt->methods == &methods && stmt->driver_data;
     if (is_ours) {
-        claim(stmt);
+        ox_claim_statement(stmt);
     }
     bool stays_executed = is_ours && stmt->executed;
     body(INTERNAL_FUNCTION_PARAM_PASSTHRU);
@@ -315,6 +314,16 @@ static void call_as_own(INTERNAL_FUNCTION_PARAMETERS, zif_handler body) {
     DO(bindvalue)                                                                                  \
     DO(bindparam)                                                                                  \
     DO(bindcolumn)                                                                                 \
+    DO(fetch)                                                                                      \
+    DO(fetchall)                                                                                   \
+    DO(fetchcolumn)                                                                                \
+    DO(fetchobject)                                                                                \
+    DO(getattribute)                                                                               \
+    DO(setattribute)                                                                               \
+    DO(getcolumnmeta)                                                                              \
+    DO(setfetchmode)                                                                               \
+    DO(errorcode)                                                                                  \
+    DO(errorinfo)                                                                                  \
     DO(rowcount)                                                                                   \
     DO(debugdumpparams)
 
@@ -329,5 +338,6 @@ void ox_pdo_statement_startup(void) {
     zend_class_entry *class = zend_hash_str_find_ptr(CG(class_table), ZEND_STRL("pdostatement"));
 #define WRAP(name) php_##name = ox_replace_function(&class->function_table, #name, method_##name);
     EACH_WRAPPED_METHOD(WRAP)
+    ox_bindings_startup();
 }
 #endif

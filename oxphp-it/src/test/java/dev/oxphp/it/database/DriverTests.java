@@ -376,6 +376,74 @@ interface DriverTests extends DatabaseTests {
     assertThat(lines(second)).containsExactly("0 HY093 HY093", "true", "hello ben hello anna");
   }
 
+  private static String boundObject(String name) {
+    return """
+        $object = new class (oxphp_request_id()) {
+            public $self;
+            function __construct(private string $id) {}
+            function __destruct() { echo '%s ', $this->id === oxphp_request_id() ? 'ends here' : 'ends late'; }
+        };"""
+        .formatted(name);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "$outer['pair']->bindValue('who', $object, PDO::PARAM_LOB);",
+        "$object->self = $object; $outer['pair']->bindValue('who', $object, PDO::PARAM_LOB);",
+        "$outer['pair']->bindColumn(1, $object, PDO::PARAM_LOB);",
+        "($outer['cached'] = $outer['pdo']->prepare('select ?'))->bindParam(1, $object, PDO::PARAM_LOB);"
+      })
+  default void aBoundObjectEndsWithItsRequest(String binding) {
+    assertThat(app().run(boundObject("anna") + binding)).isEqualTo("anna ends here");
+  }
+
+  @Test
+  default void aBoundObjectEndsWithItsRequestWhileANeighbourHasTheStatement() {
+    List<Latch> latches = List.of(new Latch(), new Latch());
+    String bind = "$outer['pair']->bindValue('who', $object, PDO::PARAM_LOB); unset($object);";
+    List<CompletableFuture<Response>> held =
+        IntStream.range(0, 2)
+            .mapToObj(
+                n -> app().hold(latches.get(n), boundObject("" + n) + bind + latches.get(n).suspending()))
+            .toList();
+
+    for (int n = 0; n < 2; n++) {
+      latches.get(n).open();
+      assertThat(held.get(n).join().ok()).isEqualTo(n + " ends here");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          $pdo->exec('select 1 / 0')                     | 22012 true 00000 false
+          $pdo->query('select 1 / 0')                    | 22012 true 00000 false
+          $pdo->getAttribute(PDO::ATTR_TIMEOUT)          | IM001 false 00000 false
+          $series->execute(['anna', 1])                  | 00000 false 22P02 true
+          """)
+  default void onlyItsOwnRequestSeesAFailure(String failure, String seen) {
+    String look =
+        """
+        ['pdo' => $pdo, 'series' => $series] = $outer;
+        show($pdo->errorCode(), isset($pdo->errorInfo()[2]), $series->errorCode(), isset($series->errorInfo()[2]));""";
+    String fail =
+        "['pdo' => $pdo, 'series' => $series] = $outer; state(fn () => %s);".formatted(failure);
+    String succeed = "$series->execute([1, 2]); $series->fetchAll(); $pdo->exec('select 1');";
+    String none = "00000 false 00000 false";
+    Latch latch = new Latch();
+    CompletableFuture<Response> failed = app().hold(latch, fail + latch.suspending() + look);
+
+    assertThat(lines(look + succeed)).containsExactly(none);
+    latch.open();
+
+    assertThat(failed.join().ok()).isEqualTo(seen + "\n");
+    assertThat(lines(look)).containsExactly(none);
+  }
+
   @Test
   default void overlappingRequestsBindTheirOwnValues() {
     List<Latch> latches = List.of(new Latch(), new Latch());
