@@ -340,4 +340,23 @@ interface TransactionTests extends DatabaseTests {
             line -> assertThat(line).isEqualTo("no database []"),
             line -> assertThat(line).isEqualTo("succeeded [\"half\"]"));
   }
+
+  @Test
+  default void aCallFromAJavaTransactionReachesNoBeanThatWouldCommitBesideIt() {
+    String code =
+        """
+        notes('Many');
+        $write = 'return thrown(fn () => journal()->run("Many", "insert into note (body) values (1)"));';
+        show(journal()->callPhpInTransaction($write));
+        show(tx(fn () => journal()->callPhp($write)));
+        show(bodies(db('Many')));
+        show(tx(fn () => journal()->callPhpOutsideTransaction($write)), bodies(db('Many')));""";
+
+    assertThat(lines(code))
+        .satisfiesExactly(
+            line -> assertThat(line).startsWith("RuntimeException").contains("PHP can't join"),
+            line -> assertThat(line).startsWith("RuntimeException").contains("PHP can't join"),
+            line -> assertThat(line).isEqualTo("[]"),
+            line -> assertThat(line).isEqualTo("succeeded [\"1\"]"));
+  }
 }

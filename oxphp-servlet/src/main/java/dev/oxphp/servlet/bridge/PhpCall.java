@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * notes what PHP says, and the caller's makes a value or an exception of it.
  */
 final class PhpCall implements Invocation {
+  /** What they did would stay committed if the caller then rolled back. */
+  private static final Set<Topic> MAY_COMMIT = Set.of(Topic.SQL, Topic.BEGIN, Topic.CALL_BEAN);
+
   /** Completed on a thread of the engine's, once the request has been reset. */
   final CompletableFuture<PhpCall> ended = new CompletableFuture<>();
 
@@ -103,9 +107,7 @@ final class PhpCall implements Invocation {
           } else if (asked.topic == Topic.RETURN || asked.topic == Topic.THROW) {
             outcome = asked;
             return completedFuture(Answer.of(null));
-          } else if (callerHasTransaction
-              && (asked.topic == Topic.SQL || asked.topic == Topic.BEGIN)) {
-            // PHP's part would stay committed if the caller then rolled back.
+          } else if (callerHasTransaction && MAY_COMMIT.contains(asked.topic)) {
             throw new BridgeException(
                 Status.UNAVAILABLE,
                 "The Java caller of %s() has a transaction, which PHP can't join; call it outside"
