@@ -299,6 +299,24 @@ interface DriverTests extends DatabaseTests {
         .containsExactly("2 {\"a\":1,\"b\":2}", "1 false", "1 {\"body\":\"x\",\"has\":true}");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"H2", "Pg"})
+  default void theCommandsOfATextShareItsParameters(String source) {
+    String code =
+        """
+        $pdo = notes($source);
+        $result = $pdo->prepare("insert into note (body) values (:a), (';'); /* ; */
+            select body from note where body <> :a; update note set body = :b where body = :a;
+            select body from note order by id;");
+        $result->execute(['a' => 'x', 'b' => 'y']);
+        do { show($result->rowCount(), $result->fetchAll(PDO::FETCH_COLUMN)); } while ($result->nextRowset());
+        show($pdo->exec("insert into note (body) values ('z'); update note set body = body"), $pdo->lastInsertId());
+        show(state(fn () => $pdo->query('select 1; select 1 / 0')));""";
+
+    assertThat(on(source, code))
+        .containsExactly("2 []", "1 [\";\"]", "1 []", "2 [\"y\",\";\"]", "3 3", "22012");
+  }
+
   @Test
   default void aQueryRunsToItsEndBeforeTheNextCommandOfItsText() {
     String code =
@@ -405,7 +423,11 @@ interface DriverTests extends DatabaseTests {
     List<CompletableFuture<Response>> held =
         IntStream.range(0, 2)
             .mapToObj(
-                n -> app().hold(latches.get(n), boundObject("" + n) + bind + latches.get(n).suspending()))
+                n ->
+                    app()
+                        .hold(
+                            latches.get(n),
+                            boundObject("" + n) + bind + latches.get(n).suspending()))
             .toList();
 
     for (int n = 0; n < 2; n++) {

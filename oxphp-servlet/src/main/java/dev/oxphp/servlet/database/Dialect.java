@@ -131,6 +131,11 @@ class Dialect {
   /** Throws if a commit would be taken for a rollback. */
   void checkTransaction(Connection connection) throws SQLException {}
 
+  /** What to send the driver, one after the other, to get the results of all the commands. */
+  List<Sql> parts(Sql sql) {
+    return List.of(sql);
+  }
+
   /** Whether a text's rows may be fetched a few at a time. */
   boolean mayStream(Sql sql) {
     return true;

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -73,21 +74,37 @@ final class Execution {
   }
 
   void run(Connection connection, Dialect dialect) throws SQLException, IOException {
-    boolean keys = dialect.asksForKeys(sql);
+    Iterator<String> placeholders = sql.placeholders().iterator();
+    for (Sql part : dialect.parts(sql)) {
+      run(connection, dialect, part, placeholders);
+    }
+    if (rows != null) {
+      rows.flush();
+    }
+  }
+
+  /** The part takes as many of the whole text's placeholders as it has. */
+  private void run(Connection connection, Dialect dialect, Sql part, Iterator<String> placeholders)
+      throws SQLException, IOException {
+    boolean keys = dialect.asksForKeys(part);
     int flag = keys ? Statement.RETURN_GENERATED_KEYS : Statement.NO_GENERATED_KEYS;
     try (Statement statement =
         rows == null
             ? connection.createStatement()
-            : connection.prepareStatement(sql.text(), flag)) {
-      statement.setFetchSize(dialect.mayStream(sql) ? FIRST_BATCH_ROWS : 0);
+            : connection.prepareStatement(part.text(), flag)) {
+      statement.setFetchSize(dialect.mayStream(part) ? FIRST_BATCH_ROWS : 0);
       try {
         cancellation.starting(dialect.prepare(connection, statement));
         boolean hasRows;
         if (rows == null) {
           statement.setEscapeProcessing(false);
-          hasRows = statement.execute(sql.text(), flag);
+          hasRows = statement.execute(part.text(), flag);
         } else {
-          hasRows = bind((PreparedStatement) statement, dialect).execute();
+          PreparedStatement prepared = (PreparedStatement) statement;
+          for (int i = 1; i <= part.placeholders().size(); i++) {
+            bind(prepared, i, argumentFor(placeholders.next()), dialect);
+          }
+          hasRows = prepared.execute();
         }
         if (keys && !hasRows) {
           readId(statement, dialect);
@@ -100,19 +117,16 @@ final class Execution {
     cancellation.check();
   }
 
-  private PreparedStatement bind(PreparedStatement statement, Dialect dialect)
+  private static void bind(
+      PreparedStatement statement, int index, Argument argument, Dialect dialect)
       throws SQLException, IOException {
-    for (int i = 1; i <= sql.placeholders().size(); i++) {
-      Argument argument = argumentFor(sql.placeholders().get(i - 1));
-      if (argument.kind() != Argument.Kind.BINARY) {
-        dialect.bindScalar(statement, i, argument);
-      } else if (argument.length() < STREAMED_FROM_BYTES) {
-        statement.setBytes(i, argument.bytes());
-      } else {
-        statement.setBinaryStream(i, argument.stream(), argument.length());
-      }
+    if (argument.kind() != Argument.Kind.BINARY) {
+      dialect.bindScalar(statement, index, argument);
+    } else if (argument.length() < STREAMED_FROM_BYTES) {
+      statement.setBytes(index, argument.bytes());
+    } else {
+      statement.setBinaryStream(index, argument.stream(), argument.length());
     }
-    return statement;
   }
 
   private void readId(Statement statement, Dialect dialect) throws SQLException {
@@ -134,9 +148,6 @@ final class Execution {
         rowSets.clear();
       }
       rowSets.add(hasRows ? read(statement) : new RowSet(changed, List.of()));
-    }
-    if (rows != null) {
-      rows.flush();
     }
   }
 

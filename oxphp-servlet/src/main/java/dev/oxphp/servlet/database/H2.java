@@ -85,6 +85,17 @@ final class H2 extends Dialect {
     execute(connection, commands);
   }
 
+  /** It would run all the commands of a text, and give only the first one's result. */
+  @Override
+  List<Sql> parts(Sql sql) {
+    if (sql.commands().isEmpty() || sql.text().indexOf(';') < 0) {
+      return List.of(sql);
+    }
+    return SqlScanner.split(sql.text(), syntax).stream()
+        .map(text -> SqlScanner.scan(text, syntax).withText(text))
+        .toList();
+  }
+
   /** H2 also counts the primary key as generated, and each column that has a default. */
   @Override
   int idColumn(ResultSet keys) throws SQLException {

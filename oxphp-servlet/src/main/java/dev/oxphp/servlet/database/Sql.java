@@ -33,6 +33,10 @@ record Sql(
     return new Sql(written, List.of(), commands, returning, words);
   }
 
+  Sql withText(String other) {
+    return new Sql(other, placeholders, commands, returning, words);
+  }
+
   boolean any(Pattern command) {
     return commands.stream().anyMatch(command.asMatchPredicate());
   }

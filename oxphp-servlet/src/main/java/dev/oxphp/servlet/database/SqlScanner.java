@@ -80,6 +80,33 @@ final class SqlScanner {
     return tokens;
   }
 
+  /** The text of each command, without the semicolons and comments between them. */
+  static List<String> split(String text, Set<Syntax> syntax) {
+    SqlScanner scanner = new SqlScanner(text, syntax);
+    List<String> texts = new ArrayList<>();
+    int start = -1;
+    for (int at = 0; at < text.length(); at = scanner.token(at)) {
+      if (text.charAt(at) == ';' && scanner.depth == 0) {
+        if (start >= 0) {
+          texts.add(text.substring(start, at));
+        }
+        start = -1;
+      } else if (start < 0 && !scanner.startsBlank(at)) {
+        start = at;
+      }
+    }
+    if (start >= 0) {
+      texts.add(text.substring(start));
+    }
+    return texts;
+  }
+
+  private boolean startsBlank(int at) {
+    return Character.isWhitespace(text.charAt(at))
+        || startsLineComment(at)
+        || text.startsWith("/*", at);
+  }
+
   /** Returns where the next one starts, as do the methods that this calls. */
   private int token(int at) {
     char first = text.charAt(at);

@@ -54,6 +54,12 @@ class SqlTest {
   }
 
   @Test
+  void aTextSplitsOnlyBetweenItsCommands() {
+    assertThat(SqlScanner.split("; a ';' /* ; */; /* ; */ ;\n$$;$$ -- ;\n;(b); -- c", POSTGRES))
+        .containsExactly("a ';' /* ; */", "$$;$$ -- ;\n", "(b)");
+  }
+
+  @Test
   void eachDatabaseHasItsOwnQuotes() {
     assertThat(SqlScanner.scan("'\\'?' `?` # ?\n ?, ?", MYSQL).placeholders())
         .containsExactly("0", "1");
