@@ -74,6 +74,21 @@ class BesideJavaIT extends PhpTest {
   }
 
   @Test
+  @In.Wars
+  @In.Payara
+  @In.Liberty
+  void aFilterThatReadsAFormLeavesItsMalformedFieldsToPhp() {
+    Response response =
+        app.php("echo http_build_query($_POST);")
+            .path("/php/filtered/")
+            .form("rate=100%&token=t&name=caf%E9")
+            .send();
+
+    assertThat(response.ok()).isEqualTo("rate=100%25&token=t&name=caf%E9");
+    assertThat(response.header("X-Token")).isEqualTo("t");
+  }
+
+  @Test
   void userAndSchemeAreTheContainers() {
     String code =
         "echo $_SERVER['REMOTE_USER'], ' ', $_SERVER['AUTH_TYPE'], ' ', $_SERVER['HTTPS'];";

@@ -1,6 +1,7 @@
 package dev.oxphp.servlet;
 
 import dev.oxphp.servlet.deployment.PhpApplication;
+import dev.oxphp.servlet.forms.KeptForm;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
@@ -31,7 +32,7 @@ public final class PhpServlet extends HttpServlet {
   @Override
   protected void service(HttpServletRequest request, HttpServletResponse response)
       throws IOException, ServletException {
-    application.handler().handle(request, response);
+    application.handler().handle(KeptForm.unwrap(request), response);
   }
 
   /** Drains. Undertow and Jetty give no earlier sign of an undeploy than this. */

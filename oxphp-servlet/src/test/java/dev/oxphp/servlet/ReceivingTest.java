@@ -6,7 +6,12 @@ import dev.oxphp.engine.exchange.Connection;
 import dev.oxphp.engine.exchange.Header;
 import dev.oxphp.engine.exchange.PhpRequest;
 import dev.oxphp.engine.exchange.Script;
+import dev.oxphp.engine.log.Log;
 import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -118,11 +123,75 @@ class ReceivingTest extends ServletFixture {
 
   @ParameterizedTest
   @CsvSource({"/ctx/,parameter", "/ctx/,utf8-parameter", "/ctx/blocking/,parameter"})
-  void aFormThatAFilterConsumedIsRebuilt(String uri, String filter) throws Exception {
+  void aFormThatAFilterHasReadArrivesByteForByte(String uri, String filter) throws Exception {
+    String form = "a[]=1&rate=100%&b=2&a[]=3&name=caf%E9&=x&&raw=\u00ff&bare";
+    post(uri, "Filter: " + filter, FORM, form);
+    assertThat(served().body()).isEqualTo(form);
+  }
+
+  private void post(String uri, String filter, String type, String body) throws Exception {
+    wire.request("POST " + uri, filter, "Content-Type: " + type, "Content-Length: " + body.length())
+        .send(body);
+  }
+
+  @Test
+  void aFilterReadsAKeptFormAsItsContainerWould() throws Exception {
+    List<String> tokens = new ArrayList<>();
+    for (String filter : List.of("Early-Filter", "Filter")) {
+      post("/ctx/", filter + ": token", FORM, "a=1&token=caf%C3%A9+%26");
+      nextCall().answer("ok");
+      tokens.add(wire.response().header("X-Token"));
+    }
+    assertThat(tokens.get(1)).startsWith("caf").isEqualTo(tokens.get(0));
+  }
+
+  /** Jetty refuses it itself. */
+  @Test
+  void aFormThatTheContainerHasGarbledNeverRuns() throws Exception {
+    post("/ctx/", "Early-Filter: utf8-parameter", FORM, "a=1&name=caf%E9");
+    assertThat(wire.response().status()).isEqualTo(400);
+  }
+
+  @Test
+  void aFieldThatTheContainerHasDroppedIsNotLostInSilence() throws Exception {
+    List<String> warnings = new CopyOnWriteArrayList<>();
+    Logger log = Logger.getLogger(Log.NAME);
+    log.setFilter(line -> warnings.add(line.getMessage()));
+    try {
+      post("/ctx/", "Early-Filter: parameter", FORM, "a=1&rate=100%&b=2");
+      if (container == Container.UNDERTOW) {
+        assertThat(served().body()).isEqualTo("a=1&b=2");
+        assertThat(warnings).anyMatch(line -> line.contains("may have lost a malformed field"));
+      } else {
+        assertThat(wire.response().status()).isEqualTo(400);
+      }
+    } finally {
+      log.setFilter(null);
+    }
+  }
+
+  @Test
+  void anUploadsFieldInAnotherCharsetArrivesWholeOrNotAtAll() throws Exception {
+    String field = "form-data; name=\"a\"\r\n\r\ncaf\u00e9\r\n--b--\r\n";
+    post(
+        "/ctx/",
+        "Filter: utf8-parts",
+        "multipart/form-data; boundary=b",
+        "--b\r\nContent-Disposition: " + field);
+    if (container == Container.UNDERTOW) {
+      assertThat(wire.response().status()).isEqualTo(400);
+    } else {
+      assertThat(served().body()).endsWith(field);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/ctx/,parameter", "/ctx/,utf8-parameter", "/ctx/blocking/,parameter"})
+  void aFormThatTheContainerHasParsedIsRebuilt(String uri, String filter) throws Exception {
     String form = "a[]=1&a[]=2&name=caf%c3%a9+%26&empty=";
     wire.request(
             "POST " + uri + "?a%5B%5D=0&q=1",
-            "Filter: " + filter,
+            "Early-Filter: " + filter,
             "Content-Type: " + FORM,
             "Content-Length: " + form.length())
         .send(form);

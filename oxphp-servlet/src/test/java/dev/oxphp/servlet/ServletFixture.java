@@ -1,6 +1,7 @@
 package dev.oxphp.servlet;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
@@ -13,6 +14,7 @@ import dev.oxphp.engine.exchange.Responder;
 import dev.oxphp.engine.exchange.ResponseBody;
 import dev.oxphp.engine.exchange.Spool;
 import dev.oxphp.servlet.deployment.PhpApplication;
+import dev.oxphp.servlet.forms.FormKeeper;
 import dev.oxphp.servlet.releases.FakeWorkers;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import jakarta.servlet.DispatcherType;
@@ -29,6 +31,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URLEncoder;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,7 +56,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /**
  * The servlet in an embedded container, with the test in the engine's place. It is mapped to {@code
  * /*}, and to {@code /blocking/*} without async support. A filter acts on the header {@code
- * Filter}.
+ * Filter}, and one that comes before the {@link FormKeeper} on {@code Early-Filter}.
  */
 @Timeout(60)
 @ParameterizedClass
@@ -154,7 +157,13 @@ abstract class ServletFixture {
       servlet.setMultipartConfig(new MultipartConfigElement(home.toString()));
       servlet.addMapping(prefix + "/*");
     }
-    var filter = context.addFilter("filter", new ActingFilter());
+    addFilter(context, "Early-Filter");
+    FormKeeper.install(context, PhpServlet.class.getName());
+    addFilter(context, "Filter");
+  }
+
+  private static void addFilter(ServletContext context, String header) {
+    var filter = context.addFilter(header, new ActingFilter(header));
     filter.setAsyncSupported(true);
     filter.addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
   }
@@ -169,18 +178,25 @@ abstract class ServletFixture {
     }
   }
 
-  private static final class ActingFilter implements Filter {
+  private record ActingFilter(String header) implements Filter {
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
         throws IOException, ServletException {
       HttpServletRequest http = (HttpServletRequest) request;
-      switch (String.valueOf(http.getHeader("Filter"))) {
+      switch (String.valueOf(http.getHeader(header))) {
         case "parameter" -> request.getParameter("any");
         case "utf8-parameter" -> {
           request.setCharacterEncoding("UTF-8");
           request.getParameter("any");
         }
+        case "token" ->
+            ((HttpServletResponse) response)
+                .setHeader("X-Token", URLEncoder.encode(request.getParameter("token"), UTF_8));
         case "parts" -> http.getParts();
+        case "utf8-parts" -> {
+          request.setCharacterEncoding("UTF-8");
+          http.getParts();
+        }
         case "reader" -> request.getReader().readLine();
         case "headers" -> {
           response.setCharacterEncoding("UTF-16");

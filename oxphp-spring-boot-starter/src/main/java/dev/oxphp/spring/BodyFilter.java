@@ -1,6 +1,7 @@
 package dev.oxphp.spring;
 
 import dev.oxphp.engine.log.Log;
+import dev.oxphp.servlet.forms.KeptForm;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -48,12 +49,9 @@ final class BodyFilter implements Filter {
 
   /** Behind a wrapper, a request would hold its thread. */
   static HttpServletRequest unwrap(HttpServletRequest request) {
-    if (request instanceof KeptForm form && form.isUnread()) {
-      return (HttpServletRequest) form.getRequest();
-    }
     return request instanceof UnreadUpload upload
         ? (HttpServletRequest) upload.getRequest()
-        : request;
+        : KeptForm.unwrap(request);
   }
 
   /** The container parses an upload, under Spring's limits, if it is asked for any parameter. */

@@ -1,5 +1,6 @@
 package dev.oxphp.spring;
 
+import dev.oxphp.servlet.forms.OwnParameters;
 import dev.oxphp.servlet.http.WireText;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Map;

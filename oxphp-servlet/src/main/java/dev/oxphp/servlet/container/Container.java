@@ -6,6 +6,8 @@ import jakarta.servlet.ServletRegistration;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpSession;
 import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -86,6 +88,16 @@ public interface Container {
    */
   default boolean endsPathAtSemicolon() {
     return false;
+  }
+
+  /** The largest form that its parser takes by default. */
+  default int mostFormBytes() {
+    return 2 << 20;
+  }
+
+  /** In which its parser reads a form for which nobody has named one. */
+  default Charset formCharset() {
+    return StandardCharsets.ISO_8859_1;
   }
 
   /** Whether the container puts its own metrics or health at this path of the context. */

@@ -8,6 +8,8 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.channels.NetworkChannel;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Properties;
@@ -95,5 +97,10 @@ final class Jetty implements Container {
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("Jetty's sessions have changed: " + e, e);
     }
+  }
+
+  @Override
+  public Charset formCharset() {
+    return StandardCharsets.UTF_8;
   }
 }

@@ -34,6 +34,11 @@ final class Undertow implements Container {
   }
 
   @Override
+  public int mostFormBytes() {
+    return 10 << 20;
+  }
+
+  @Override
   public @Nullable IoExchange exchangeOf(HttpServletResponse response) {
     return response instanceof HttpServletResponseImpl own ? new UndertowExchange(own) : null;
   }

@@ -4,6 +4,7 @@ import dev.oxphp.config.SettingsReader;
 import dev.oxphp.engine.log.Log;
 import dev.oxphp.servlet.PhpServlet;
 import dev.oxphp.servlet.container.Container;
+import dev.oxphp.servlet.forms.FormKeeper;
 import dev.oxphp.servlet.monitoring.Monitor;
 import dev.oxphp.servlet.monitoring.MonitoringServlet;
 import dev.oxphp.servlet.webapp.WarContent;
@@ -36,6 +37,7 @@ public final class PhpInitializer implements ServletContainerInitializer {
     WarFiles.install(context, content, !declared && addServlet(context, content).equals("/"));
     context.addListener(new WarLifecycle());
     claimExtensions(context);
+    FormKeeper.install(context, SERVLET);
     addMonitoring(context);
   }
 

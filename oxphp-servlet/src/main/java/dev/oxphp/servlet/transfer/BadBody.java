@@ -27,6 +27,10 @@ final class BadBody extends Exception {
     return new BadBody(400, "Bad Request: the body is incomplete");
   }
 
+  static BadBody malformedForm() {
+    return new BadBody(400, "Bad Request: a field of the form is malformed");
+  }
+
   static BadBody unknownCoding() {
     return new BadBody(501, "Not Implemented: the only Transfer-Encoding is chunked");
   }

@@ -1,6 +1,7 @@
 package dev.oxphp.servlet.transfer;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.oxphp.engine.exchange.Spool;
 import dev.oxphp.servlet.http.WireText;
@@ -26,15 +27,26 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Writes a form's body again from what the container parsed when a filter asked for a parameter.
+ * Writes a form's body again from what the container parsed: an upload that a filter has read, or
+ * any form that a servlet has read before it dispatched to PHP.
  */
 final class ConsumedForm {
   private static final Pattern BOUNDARY =
       Pattern.compile(
           "^multipart/form-data.*boundary=(?:\"([^\"]+)\"|([^;,\\s]+))", Pattern.CASE_INSENSITIVE);
 
+  /** Tomcat sets it when it has left a field out. */
+  private static final String PARSE_FAILED = "org.apache.catalina.parameter_parse_failed";
+
+  /** What a parser puts for bytes that are not of its charset. */
+  private static final String REPLACEMENT = "\uFFFD";
+
+  private static final String REPLACEMENT_BYTES =
+      new String(REPLACEMENT.getBytes(UTF_8), ISO_8859_1);
+
   private final HttpServletRequest request;
   private final Spool body;
+  private boolean hasReplacement;
 
   ConsumedForm(HttpServletRequest request, Spool body) {
     this.request = request;
@@ -50,6 +62,12 @@ final class ConsumedForm {
     } else if (type.toLowerCase(Locale.ROOT).startsWith("application/x-www-form-urlencoded")) {
       writeFields();
     }
+  }
+
+  /** After {@link #rebuild}. A client may send the replacement character itself, in its length. */
+  boolean isDamaged() {
+    return request.getAttribute(PARSE_FAILED) != null
+        || (hasReplacement && body.length() != request.getContentLengthLong());
   }
 
   private void writeFields() throws IOException {
@@ -83,6 +101,7 @@ final class ConsumedForm {
   }
 
   private String escape(String text) {
+    hasReplacement |= text.contains(REPLACEMENT);
     String charset = request.getCharacterEncoding();
     return charset != null && Charset.isSupported(charset)
         ? URLEncoder.encode(text, Charset.forName(charset))
@@ -106,6 +125,10 @@ final class ConsumedForm {
       try (InputStream content = part.getInputStream()) {
         for (int count; (count = content.read(buffer)) >= 0; ) {
           body.append(ByteBuffer.wrap(buffer, 0, count));
+          // Undertow keeps a field as text.
+          hasReplacement |=
+              part.getSubmittedFileName() == null
+                  && new String(buffer, 0, count, ISO_8859_1).contains(REPLACEMENT_BYTES);
         }
       }
       write("\r\n");

@@ -110,11 +110,7 @@ final class Upload implements AutoCloseable {
     Spool body = request.body();
     boolean consumed = expected && body.length() == 0;
     if (consumed) {
-      try {
-        new ConsumedForm(source, body).rebuild();
-      } catch (IOException e) {
-        throw BadBody.notStored(request, e);
-      }
+      rebuild(body);
     }
     boolean rebuilt = consumed && body.length() > 0;
     // A fragment or an error page is still of use after its caller has read the body.
@@ -138,6 +134,30 @@ final class Upload implements AutoCloseable {
     }
     handedOver = true;
     return rebuilt || secondary ? PhpRequests.withTrueLength(request) : request;
+  }
+
+  private void rebuild(Spool body) throws BadBody {
+    ConsumedForm form = new ConsumedForm(source, body);
+    try {
+      form.rebuild();
+    } catch (IOException e) {
+      throw BadBody.notStored(request, e);
+    }
+    // A browser's form comes out at its own length. Another may only be spelled differently.
+    if (body.length() > 0 && (form.isDamaged() || body.length() != declaredBytes)) {
+      Log.warn(
+          "A form that Java read before PHP is not as it was sent, and may have lost a malformed"
+              + " field",
+          "request_id",
+          request,
+          "declared_bytes",
+          declaredBytes,
+          "rebuilt_bytes",
+          body.length());
+      if (form.isDamaged() && source.getDispatcherType() != DispatcherType.ERROR) {
+        throw BadBody.malformedForm();
+      }
+    }
   }
 
   /** Discards the body, unless {@link #finish} has given it away. */

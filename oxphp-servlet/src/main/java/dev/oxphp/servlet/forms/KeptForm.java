@@ -1,7 +1,8 @@
-package dev.oxphp.spring;
+package dev.oxphp.servlet.forms;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.oxphp.servlet.container.Container;
 import dev.oxphp.servlet.http.WireText;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
@@ -12,23 +13,23 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.LinkedMultiValueMap;
-import org.springframework.util.MultiValueMap;
 
 /**
  * A form whose fields a filter can read, as Spring Security does for its token, and which PHP still
  * gets byte for byte. The container's parser would use the body up, drop a field with a stray
  * {@code %}, and replace the bytes of another charset.
  */
-final class KeptForm extends OwnParameters {
-  /** Filters see the fields within these limits, which are Tomcat's. PHP gets them all. */
-  private static final int MOST_BYTES = 2 << 20;
-
+public final class KeptForm extends OwnParameters {
+  /** Filters see this many, within the bytes that the container would parse. PHP gets them all. */
   private static final int MOST_FIELDS = 10_000;
+
   private static final Pattern BETWEEN_FIELDS = Pattern.compile("&");
 
   private @Nullable Replay body;
@@ -40,12 +41,15 @@ final class KeptForm extends OwnParameters {
   }
 
   /** The container parses no other method's form. */
-  static HttpServletRequest of(HttpServletRequest request) {
+  public static HttpServletRequest of(HttpServletRequest request) {
     return request.getMethod().equals("POST") ? new KeptForm(request) : request;
   }
 
-  boolean isUnread() {
-    return body == null;
+  /** Takes an unread one off, since behind a wrapper a request would hold its thread. */
+  public static HttpServletRequest unwrap(HttpServletRequest request) {
+    return request instanceof KeptForm form && form.body == null
+        ? (HttpServletRequest) form.getRequest()
+        : request;
   }
 
   @Override
@@ -68,9 +72,12 @@ final class KeptForm extends OwnParameters {
       fields = streamTaken ? List.of() : readFields();
     }
     // With its stream taken, the container gives only the query's, which a forward may change.
-    MultiValueMap<String, String> all = new LinkedMultiValueMap<>();
-    super.getParameterMap().forEach((name, values) -> all.addAll(name, List.of(values)));
-    fields.forEach(field -> all.add(field.getKey(), field.getValue()));
+    Map<String, List<String>> all = new LinkedHashMap<>();
+    super.getParameterMap()
+        .forEach((name, values) -> all.put(name, new ArrayList<>(Arrays.asList(values))));
+    fields.forEach(
+        field ->
+            all.computeIfAbsent(field.getKey(), name -> new ArrayList<>()).add(field.getValue()));
     return asParameterMap(all);
   }
 
@@ -81,16 +88,17 @@ final class KeptForm extends OwnParameters {
     } catch (IOException | IllegalStateException takenByAnEarlierFilter) {
       return List.of();
     }
+    int mostBytes = Container.of(getServletContext()).mostFormBytes();
     byte[] start = {};
     IOException failure = null;
     try {
-      start = rest.readNBytes(MOST_BYTES);
+      start = rest.readNBytes(mostBytes);
     } catch (IOException e) {
       failure = e;
     }
     body = new Replay(new ByteArrayInputStream(start), rest, failure);
     String text = new String(start, ISO_8859_1);
-    String whole = text.length() < MOST_BYTES ? text : text.substring(0, text.lastIndexOf('&') + 1);
+    String whole = text.length() < mostBytes ? text : text.substring(0, text.lastIndexOf('&') + 1);
     return BETWEEN_FIELDS
         .splitAsStream(whole)
         .filter(field -> !field.isEmpty())
@@ -109,7 +117,7 @@ final class KeptForm extends OwnParameters {
     try {
       return Charset.forName(getCharacterEncoding());
     } catch (IllegalArgumentException noneOrUnknown) {
-      return ISO_8859_1;
+      return Container.of(getServletContext()).formCharset();
     }
   }
 

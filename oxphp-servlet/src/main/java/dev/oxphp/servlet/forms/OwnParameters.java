@@ -1,21 +1,21 @@
-package dev.oxphp.spring;
+package dev.oxphp.servlet.forms;
 
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.MultiValueMap;
 
 /** A request whose parameters all come from {@link #getParameterMap}, which a subclass replaces. */
-abstract class OwnParameters extends HttpServletRequestWrapper {
-  OwnParameters(HttpServletRequest request) {
+public abstract class OwnParameters extends HttpServletRequestWrapper {
+  protected OwnParameters(HttpServletRequest request) {
     super(request);
   }
 
-  static Map<String, String[]> asParameterMap(MultiValueMap<String, String> parameters) {
+  protected static Map<String, String[]> asParameterMap(Map<String, List<String>> parameters) {
     Map<String, String[]> arrays = new LinkedHashMap<>();
     parameters.forEach((name, values) -> arrays.put(name, values.toArray(String[]::new)));
     return Collections.unmodifiableMap(arrays);
