@@ -2,6 +2,7 @@
  */
 #include "main/startup.h"
 #include "main/build_facts.h"
+#include "main/built_in.h"
 #include "main/extension.h"
 #include "main/timers.h"
 #include "request/log.h"
@@ -21,6 +22,7 @@ static char *ini_scan_dir;
 static bool ini_is_broken;
 
 static void apply_defaults(HashTable *configuration) {
+    ox_accept_built_in_extensions();
     while (defaults.at < defaults.end) {
         ox_text name = ox_read_text(&defaults);
         ox_text value = ox_read_text(&defaults);

@@ -3,6 +3,7 @@
  * two names changed: its main() is ox_cli_main(), and it starts PHP through ox_cli_startup().
  */
 #include "main/cli/cli.h"
+#include "main/built_in.h"
 #include "main/release_paths.h"
 
 #include "php.h"
@@ -17,6 +18,7 @@ static const ox_cli_settings *settings;
 static zif_handler php_chdir;
 
 static void apply_defaults(HashTable *configuration) {
+    ox_accept_built_in_extensions();
     for (const char *name = settings->defaults; *name;) {
         const char *value = name + strlen(name) + 1;
         zval text;

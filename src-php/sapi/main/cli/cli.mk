@@ -2,7 +2,8 @@
 # other symbols come from the libphp that the `php` program has loaded before.
 
 CLI_NAMES := php_cli php_cli_process_title php_cli_server php_http_parser ps_title
-CLI_OBJECTS := $(CLI_NAMES:%=$(OUT)/php-src/%.o) $(CLI_START) $(OUT)/main/release_paths.o
+CLI_OBJECTS := $(CLI_NAMES:%=$(OUT)/php-src/%.o) $(CLI_START) $(OUT)/main/built_in.o \
+	$(OUT)/main/release_paths.o
 
 # A library other than libphp has no copy of the thread's pointer to PHP's globals.
 $(CLI_OBJECTS): CPPFLAGS += -UZEND_ENABLE_STATIC_TSRMLS_CACHE

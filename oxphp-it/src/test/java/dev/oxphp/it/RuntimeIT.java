@@ -76,6 +76,8 @@ class RuntimeIT extends PhpTest {
   void anIniFileIsReadOverTheProductionDefaults() {
     Path scanned = Workspace.folder("ini");
     Workspace.write(scanned.resolve("extra.ini"), "user_agent = scanned");
+    Workspace.write(
+        scanned.resolve("debian.ini"), "extension=mbstring\r\nextension = \"PDO.so\"\r\n");
     App own =
         deploy(
             Fixture.snippets(Mode.WORKER)
@@ -89,5 +91,9 @@ class RuntimeIT extends PhpTest {
             $status['jit']['on'], (bool) ini_get('display_errors'), (bool) ini_get('log_errors')]);""";
 
     assertThat(own.run(code)).isEqualTo("[\"7\",\"scanned\",true,false,false,true]");
+    assertThat(own.log().lines("Unable to load")).isEmpty();
+    assertThat(own.run("passthru(PHP_BINARY . ' -d extension=missing -v 2>&1');"))
+        .contains("Unable to load dynamic library 'missing'")
+        .doesNotContain("mbstring", "PDO");
   }
 }
