@@ -54,14 +54,16 @@ public final class Main {
   private static void start() {
     JvmRestart restart = new JvmRestart();
     JsonLines.install(System.out);
+    Hangups hangups = new Hangups();
     try {
+      hangups.hold();
       Path here = Path.of("");
       Path named = ReleasePaths.nameOfWorkingDirectory(here.toAbsolutePath(), System.getenv("PWD"));
       SettingsFile file = SettingsFile.in(here);
       Config config = file.install();
       StandaloneSettings first = SettingsReader.forStandalone(config, named);
       tune(restart, first);
-      serve(first, () -> nextRelease(first, file, config));
+      serve(first, () -> nextRelease(first, file, config), hangups);
     } catch (InvalidSettingsException | StartupException | IOException e) {
       fail(String.valueOf(e.getMessage()));
     } catch (ServletException | RuntimeException | LinkageError e) {
@@ -88,7 +90,7 @@ public final class Main {
     return SettingsReader.forRelease(next, paths, first.effective());
   }
 
-  private static void serve(StandaloneSettings settings, ReleaseSource releases)
+  private static void serve(StandaloneSettings settings, ReleaseSource releases, Hangups hangups)
       throws StartupException, IOException, ServletException {
     JsonLines.setLevel(settings.logLevel());
     Runnable destroyBeans = startBeans();
@@ -103,7 +105,7 @@ public final class Main {
           }
         };
     Runtime.getRuntime().addShutdownHook(new Thread(stop, "oxphp-shutdown"));
-    Log.info("Listening", "url", server.start(settings, releases));
+    Log.info("Listening", "url", server.start(settings, releases, hangups));
   }
 
   /** Returns what destroys them. Weld would be a third of the start of a server that has none. */

@@ -56,7 +56,7 @@ final class WebServer {
   private volatile @Nullable AccessLog accessLog;
 
   /** Boots the workers, then listens, and returns the URL. */
-  URI start(StandaloneSettings settings, ReleaseSource releases)
+  URI start(StandaloneSettings settings, ReleaseSource releases, Hangups hangups)
       throws StartupException, IOException, ServletException {
     InetSocketAddress address = settings.listenAddress();
     InetSocketAddress internalAddress = settings.internalAddress();
@@ -78,7 +78,7 @@ final class WebServer {
     ServletContext context = deployment.getDeployment().getServletContext();
     PhpApplication running = PhpApplication.start(context, settings.settings(), releases);
     application = running;
-    Hangups.handle(
+    hangups.handle(
         () -> {
           var unused = running.releases().reload();
         });

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.oxphp.it.harness.App;
 import dev.oxphp.it.harness.Await;
 import dev.oxphp.it.harness.Fixture;
+import dev.oxphp.it.harness.Latch;
 import dev.oxphp.it.harness.Metrics;
 import dev.oxphp.it.harness.Mode;
 import dev.oxphp.it.harness.ReleaseTree;
@@ -12,6 +13,9 @@ import dev.oxphp.it.harness.ServerProcess;
 import dev.oxphp.it.harness.StandaloneContainer;
 import dev.oxphp.it.harness.TerminalJob;
 import dev.oxphp.it.harness.Under;
+import dev.oxphp.it.harness.Workspace;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** SIGHUP, a working directory inside the release, and workers that are threads. */
@@ -57,6 +61,30 @@ class ReleasesInTheJarIT extends ReleaseTest {
       ServerProcess.jvmOf(server).signal("HUP");
       job.expectInLog(CANNOT_BOOT);
       assertThat(server.get("/").ok()).isEqualTo("edited 2");
+    }
+  }
+
+  @Test
+  void aSighupWhileTheWorkersBootReloadsOnceTheyHave() {
+    ReleaseTree site = new ReleaseTree();
+    Latch booting = new Latch();
+    site.bootstrap(1, "$outer = 'first';" + booting.php());
+    Path pid = booting.folder().resolve("pid");
+    String notePid = "echo $$ > '%s'; exec \"$@\"".formatted(pid);
+    Fixture fixture = site.fixture(Mode.WORKER).set("PHP_WORKERS", "1").set("ASYNC_WORKERS", "0");
+    CompletableFuture<Void> hungUp =
+        CompletableFuture.runAsync(
+            () -> {
+              booting.awaitArrival();
+              site.bootstrap(1, "$outer = 'edited';");
+              Workspace.output("sh", "-c", "kill -HUP $(cat \"$0\")", pid.toString());
+              booting.open();
+            },
+            task -> new Thread(task).start());
+
+    try (TerminalJob job = new TerminalJob(fixture, "sh", "-c", notePid, "sh")) {
+      hungUp.join();
+      Await.until("the edit", () -> job.app().run("echo $outer;").equals("edited"));
     }
   }
 
