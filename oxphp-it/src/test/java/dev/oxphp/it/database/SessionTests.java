@@ -109,7 +109,8 @@ interface SessionTests extends DatabaseTests {
       strings = {
         "$pdo->query(\"select @who := 'anna'\");",
         "$pdo->query(\"select get_lock('mine', 0)\");",
-        "$pdo->query('select remember()');",
+        "$pdo->query('select * from remembering');",
+        "notes('Maria')->exec('create trigger who before insert on note for each row set @who = new.body'); note($pdo, 'anna');",
         "$pdo->exec('create temporary table mine (a int)');",
         "$pdo->exec(\"execute immediate 'set @who = 1'\");",
         "tx(fn () => [one(db('My'), 'select 1'), one($pdo, 'select @who := 1'), one(db('My'), 'select 1')]);"
@@ -117,7 +118,7 @@ interface SessionTests extends DatabaseTests {
   default void aSessionThatCannotBeResetIsReplaced(String dirty) {
     app()
         .run(
-            "db('Maria')->exec('create function if not exists remember() returns int return @who := 1');");
+            "db('Maria')->exec('create function if not exists remember() returns int return @who := 1; create or replace view remembering as select remember()');");
     String session = "echo journal()->read('My', 'select connection_id()');";
     String before = app().run(session);
 
@@ -126,24 +127,6 @@ interface SessionTests extends DatabaseTests {
     assertThat(app().run(session)).isNotEqualTo(before);
     assertThat(lines("show(journal()->read('My', 'select json_array(@pool, @who)'));"))
         .containsExactly("[\"own\", null]");
-  }
-
-  @Test
-  default void plainSqlKeepsASessionThatCannotBeReset() {
-    app().run("notes('Maria');");
-    String look =
-        "echo one(db('My'), 'select json_array(connection_id(), last_insert_id())'), count(db('My')->query('show warnings')->fetchAll());";
-    String before = app().run(look);
-
-    app()
-        .run(
-            """
-            $pdo = db('My');
-            note($pdo, 'anna@example.org');
-            tx(fn () => $pdo->exec("update note set body = upper(body) where id in (1, 2) and now() > 0"));
-            one($pdo, 'select count(*) from note');
-            state(fn () => note($pdo, 'ANNA@EXAMPLE.ORG'));""");
-
-    assertThat(app().run(look)).isEqualTo(before);
+    assertThat(app().log().lines("IJ000305")).isEmpty();
   }
 }

@@ -1,6 +1,7 @@
 package dev.oxphp.it.harness;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /** Open Liberty with the web profile, and MicroProfile's metrics and health. */
@@ -10,6 +11,11 @@ public final class LibertyContainer extends WatchingContainer {
     ManagedHost.copyTree(
         Workspace.CHECKOUT.resolve("oxphp-it/src/test/resources/liberty/server.xml"),
         base.resolve("servers/it/server.xml"));
+    // Where a WAR's own DataSource finds its driver.
+    for (Class<?> driver : List.of(org.postgresql.Driver.class, org.mariadb.jdbc.Driver.class)) {
+      Path jar = Workspace.jarOf(driver);
+      ManagedHost.copyTree(jar, base.resolve("servers/it/lib/global").resolve(jar.getFileName()));
+    }
     ProcessBuilder command = new ProcessBuilder(home.resolve("bin/server").toString(), "run", "it");
     command
         .environment()

@@ -106,6 +106,8 @@ public final class SpringContainer extends ForkingContainer {
           add(classes, inner, springsOwn);
         }
       }
+    } else if (path.startsWith("BOOT-INF/")) {
+      write(classes.resolve("/" + path), bytesOf(node));
     } else if (path.equals(Fixture.SETTINGS)) {
       String endpoints = springsOwn ? "" : "METRICS_PATH=/metrics\nHEALTH_PATH=/health\n";
       write(

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What JDBC leaves to each database. This class is for those that have none of their own. It can't
- * put a session back, so a connection that has run anything but {@link PlainSql} is not used again.
+ * put a session back, so a connection that has run any SQL is not used again.
  */
 class Dialect {
   private static final Pattern CHANGES_SESSION = Pattern.compile("(SET|USE|ALTER SESSION)\\b.*");
@@ -41,13 +41,11 @@ class Dialect {
 
   private final String product;
   private final boolean definitionsCommit;
-  private final PlainSql plain;
 
   Dialect(DatabaseMetaData facts, Set<Syntax> syntax) throws SQLException {
     this.syntax = syntax;
     product = facts.getDatabaseProductName();
     definitionsCommit = facts.dataDefinitionCausesTransactionCommit();
-    plain = new PlainSql(facts);
   }
 
   static Dialect of(Connection connection) throws SQLException {
@@ -90,14 +88,14 @@ class Dialect {
     return CHANGES_SESSION.matcher(command).matches();
   }
 
-  /** Whether {@link #reset} drops all that the text may leave in the session. */
-  boolean canUndo(Sql sql) {
-    return plain.includes(sql);
+  /** Whether {@link #reset} makes any session like a new one of the pool's. */
+  boolean canReset(boolean knowsInitSql) {
+    return false;
   }
 
   /** Whether the text may make something that {@link #isPinned} would not see. */
   boolean pins(Sql sql) {
-    return sql.any(HOLDS) || sql.words().contains("GET_LOCK(");
+    return sql.any(HOLDS) || sql.words().contains("GET_LOCK");
   }
 
   /** The settings that a statement may make and that the database would not list. */

@@ -38,7 +38,7 @@ final class H2 extends Dialect {
   }
 
   @Override
-  boolean canUndo(Sql sql) {
+  boolean canReset(boolean knowsInitSql) {
     return true;
   }
 

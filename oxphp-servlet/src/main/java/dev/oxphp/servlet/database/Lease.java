@@ -16,18 +16,25 @@ final class Lease {
   final Source.Profile profile;
 
   private final Source source;
+  private final DataSource pool;
   private final Runnable restoreTracking;
 
   /** Whether PHP has run SQL's own PREPARE. */
   private boolean prepared;
 
-  /** Whether PHP has run something that the dialect's reset may not undo. */
-  private boolean spoiled;
+  /** Whether PHP has run any SQL, which through a trigger or a view may leave anything. */
+  private boolean used;
 
   private boolean pinned;
 
-  private Lease(Source source, Connection connection, Source.Profile profile, boolean inJta) {
+  private Lease(
+      Source source,
+      DataSource pool,
+      Connection connection,
+      Source.Profile profile,
+      boolean inJta) {
     this.source = source;
+    this.pool = pool;
     this.connection = connection;
     this.profile = profile;
     restoreTracking = inJta ? Pools.keepPastTransaction(connection) : () -> {};
@@ -51,7 +58,7 @@ final class Lease {
       if (!inJta) {
         connection.setAutoCommit(true);
       }
-      return new Lease(source, connection, profile, inJta);
+      return new Lease(source, pool, connection, profile, inJta);
     } catch (SQLException | RuntimeException | Error e) {
       try (connection) {
         throw e;
@@ -62,7 +69,7 @@ final class Lease {
   /** Call this before the text runs, since one that fails may have had effects too. */
   void note(Sql sql) {
     prepared |= sql.any(PREPARES);
-    spoiled |= !profile.dialect().canUndo(sql);
+    used = true;
     pinned |= profile.dialect().pins(sql);
   }
 
@@ -112,15 +119,17 @@ final class Lease {
   void giveBack() {
     try {
       rollBack();
-      if (spoiled) {
-        discard();
+      if (used && !profile.resettable()) {
+        Pools.retire(pool, connection);
         return;
       }
-      profile.dialect().reset(connection, profile, prepared);
+      if (profile.resettable()) {
+        profile.dialect().reset(connection, profile, prepared);
+      }
       connection.setAutoCommit(profile.autoCommit());
       restoreTracking.run();
       connection.close();
-    } catch (SQLException | RuntimeException e) {
+    } catch (SQLException | ReflectiveOperationException | RuntimeException e) {
       Log.warn("Ending a connection that can't be reset", "datasource", source.name, "error", e);
       discard();
     }

@@ -79,8 +79,8 @@ final class MariaDb extends MySql {
   }
 
   @Override
-  boolean canUndo(Sql sql) {
-    return true;
+  boolean canReset(boolean knowsInitSql) {
+    return knowsInitSql;
   }
 
   @Override

@@ -7,6 +7,8 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -19,26 +21,58 @@ final class Pools {
 
   private Pools() {}
 
-  /** The texts that the pool runs on each new connection; none if it is a pool we can't ask. */
-  static List<String> initSql(DataSource pool, Connection connection) throws SQLException {
+  /** The texts that the pool runs on each new connection, unless it is a pool that we can't ask. */
+  static Optional<List<String>> initSql(DataSource pool, Connection connection)
+      throws SQLException {
+    String type = connection.getClass().getName();
     try {
       if (isWildFlys(connection)) {
         return texts(call(read(read(connection, "mc"), "mcf"), "getNewConnectionSQL"));
       }
+      if (type.startsWith("com.sun.gjc.")) {
+        Object sql = call(read(read(connection, "mc"), "mcf"), "getInitSql");
+        return texts("null".equals(sql) ? null : sql); // As Payara itself takes it.
+      }
+      if (type.startsWith("com.ibm.ws.rsadapter.")) {
+        Object settings = ((AtomicReference<?>) read(connection, "dsConfig")).get();
+        String[] sql =
+            (String[]) field(Objects.requireNonNull(settings), "onConnect").get(settings);
+        return texts(sql == null ? null : List.of(sql));
+      }
       for (String getter : INIT_SQL_GETTERS) {
-        if (Stream.of(pool.getClass().getMethods()).anyMatch(m -> m.getName().equals(getter))) {
+        if (has(pool, getter)) {
           return texts(call(pool, getter));
         }
       }
-      return List.of();
+      return Optional.empty();
     } catch (ReflectiveOperationException | RuntimeException e) {
       throw new SQLException("The pool's SQL for new connections can't be read: " + e, "08001", e);
     }
   }
 
-  private static List<String> texts(@Nullable Object value) {
+  private static boolean has(Object owner, String method) {
+    return Stream.of(owner.getClass().getMethods()).anyMatch(m -> m.getName().equals(method));
+  }
+
+  private static Optional<List<String>> texts(@Nullable Object value) {
     Stream<?> all = value instanceof Collection<?> many ? many.stream() : Stream.ofNullable(value);
-    return all.map(String::valueOf).filter(text -> !text.isBlank()).toList();
+    return Optional.of(all.map(String::valueOf).filter(text -> !text.isBlank()).toList());
+  }
+
+  /** Ends a healthy session. Two pools would take {@link #destroy} for a failure, and warn. */
+  static void retire(DataSource pool, Connection connection)
+      throws SQLException, ReflectiveOperationException {
+    if (isWildFlys(connection)) {
+      Object listener = listenerOf(connection);
+      Class<?> states = listener.getClass().getMethod("getState").getReturnType();
+      Object destroy = states.getField("DESTROY").get(null);
+      listener.getClass().getMethod("setState", states).invoke(listener, destroy);
+      connection.close();
+    } else if (has(pool, "evictConnection")) {
+      pool.getClass().getMethod("evictConnection", Connection.class).invoke(pool, connection);
+    } else {
+      destroy(connection);
+    }
   }
 
   /** Ends the session, and sees to it that the pool doesn't hand the dead connection out again. */
@@ -66,7 +100,7 @@ final class Pools {
   static Runnable keepPastTransaction(Connection connection) {
     try {
       if (isWildFlys(connection)) {
-        Object listener = ((Collection<?>) read(read(connection, "mc"), "cels")).iterator().next();
+        Object listener = listenerOf(connection);
         Field tracking = field(listener, "tracking");
         if (tracking.get(listener) == null) {
           tracking.set(listener, false);
@@ -77,6 +111,10 @@ final class Pools {
       Log.debug("Can't turn a connection's tracking off", "error", e);
     }
     return () -> {};
+  }
+
+  private static Object listenerOf(Connection wildFlys) throws ReflectiveOperationException {
+    return ((Collection<?>) read(read(wildFlys, "mc"), "cels")).iterator().next();
   }
 
   private static void unset(Field field, Object owner) {

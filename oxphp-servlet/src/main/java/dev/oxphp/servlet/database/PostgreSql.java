@@ -96,8 +96,8 @@ final class PostgreSql extends Dialect {
   }
 
   @Override
-  boolean canUndo(Sql sql) {
-    return true;
+  boolean canReset(boolean knowsInitSql) {
+    return knowsInitSql;
   }
 
   @Override

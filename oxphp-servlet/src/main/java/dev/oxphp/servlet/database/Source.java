@@ -5,6 +5,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -21,6 +22,7 @@ public final class Source {
    *
    * @param settings what the pool gave the session, and what each one is put back to
    * @param initSql what the pool runs on a new connection
+   * @param resettable whether a session that PHP has used can be made like a new one
    */
   record Profile(
       Dialect dialect,
@@ -29,7 +31,8 @@ public final class Source {
       String driver,
       boolean autoCommit,
       Map<String, String> settings,
-      List<String> initSql) {}
+      List<String> initSql,
+      boolean resettable) {}
 
   final String name;
 
@@ -111,6 +114,7 @@ public final class Source {
       boolean autoCommit = connection.getAutoCommit();
       DatabaseMetaData facts = connection.getMetaData();
       Dialect dialect = Dialect.of(connection);
+      Optional<List<String>> initSql = Pools.initSql(dataSource, connection);
       known =
           new Profile(
               dialect,
@@ -119,7 +123,8 @@ public final class Source {
               facts.getDriverName() + " " + facts.getDriverVersion(),
               autoCommit,
               dialect.settings(connection, Set.of()),
-              Pools.initSql(dataSource, connection));
+              initSql.orElse(List.of()),
+              dialect.canReset(initSql.isPresent()));
       if (!autoCommit) {
         connection.rollback();
       }

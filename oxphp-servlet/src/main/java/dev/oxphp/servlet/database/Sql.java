@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  * @param placeholders for each of those, its {@code :name} or its position from 0
  * @param commands how each begins, such as {@code ROLLBACK TO A}: a few words in upper case
  * @param returning whether it has the word {@code RETURNING}
- * @param words as {@link Vocabulary} has them
+ * @param words which of {@code AUTOCOMMIT} and {@code GET_LOCK} it has
  */
 record Sql(
     String text,

@@ -1,6 +1,7 @@
 package dev.oxphp.servlet.database;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -28,6 +29,7 @@ final class SqlScanner {
   }
 
   private static final int WORDS_OF_A_COMMAND = 6;
+  private static final Set<String> SOUGHT = Set.of("AUTOCOMMIT", "GET_LOCK");
   private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$([\\p{L}_][\\p{L}\\w]*)?\\$");
   private static final Pattern RUN_COMMENT = Pattern.compile("/\\*M?!\\d*");
   private static final Pattern NAME = Pattern.compile(":\\w+");
@@ -40,7 +42,7 @@ final class SqlScanner {
   private final List<String> placeholders = new ArrayList<>();
   private final List<String> commands = new ArrayList<>();
   private final List<String> words = new ArrayList<>();
-  private final Vocabulary vocabulary = new Vocabulary();
+  private final Set<String> found = new HashSet<>();
   private int copied;
   private boolean returning;
 
@@ -65,7 +67,7 @@ final class SqlScanner {
         scanner.placeholders,
         scanner.commands,
         scanner.returning,
-        scanner.vocabulary.words);
+        scanner.found);
   }
 
   /** The text in pieces: each is a quote, a comment, a word, a placeholder or a sign. */
@@ -126,7 +128,6 @@ final class SqlScanner {
     } else if (Character.isWhitespace(first)) {
       return at + 1;
     }
-    vocabulary.sign(first);
     if (text.startsWith("??", at) || text.startsWith("::", at)) {
       return at + 2;
     } else if (first == '?') {
@@ -155,7 +156,6 @@ final class SqlScanner {
   }
 
   private int quoted(int start, boolean backslashes) {
-    vocabulary.quoted();
     char quote = text.charAt(start);
     for (int at = start + 1; at < text.length(); at++) {
       char next = text.charAt(at);
@@ -226,7 +226,9 @@ final class SqlScanner {
       depth += word.equals("CASE") ? 1 : -1;
     }
     returning |= word.equals("RETURNING");
-    vocabulary.word(word);
+    if (SOUGHT.contains(word)) {
+      found.add(word);
+    }
     note(word);
     return end;
   }

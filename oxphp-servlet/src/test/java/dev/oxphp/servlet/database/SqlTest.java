@@ -1,6 +1,5 @@
 package dev.oxphp.servlet.database;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,7 +11,6 @@ import java.sql.SQLException;
 import java.util.EnumSet;
 import java.util.Random;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -101,51 +99,6 @@ class SqlTest {
   void anotherDatabaseRefusesWhatChangesItsSession(String text) {
     assertThatThrownBy(() -> otherDatabase().admit(SqlScanner.scan(text, MYSQL), false))
         .hasMessageContaining("on Other it can't be kept");
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "select count(*), max(a) from t where b in (?, ?) and exists (select 1) and (c = '@ f(')",
-        "insert into t (a) values (now()), (1) on duplicate key update a = values(a)",
-        "insert into `shop` . `t`(a) /* f( @ */ value (1)",
-        "with w as (select 1) update t set a = coalesce(a, 2 * (1 + 1)) -- f(",
-        "begin; delete from t; savepoint a; rollback to a; commit"
-      })
-  void plainSqlLeavesNothingInASession(String text) throws SQLException {
-    assertThat(otherDatabase().canUndo(SqlScanner.scan(text, MYSQL))).isTrue();
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "select @a := 1",
-        "select 1 into @a",
-        "select 1--@a:=1",
-        "select 1 /*!50000 , @a := 1 */",
-        "select get_lock /* */ ('a', 1)",
-        "update t set a = own_function(1)",
-        "select shop.count(1)",
-        "select `count`(1)",
-        "insert into t (a) values (f(1))",
-        "select * into temp t from u",
-        "select 1 set nocount on",
-        "select 1; call p",
-        "{call p}",
-        "begin p; end",
-        "lock tables a write",
-        "create temporary table t (a int)"
-      })
-  void anythingElseMay(String text) throws SQLException {
-    assertThat(otherDatabase().canUndo(SqlScanner.scan(text, MYSQL))).isFalse();
-  }
-
-  @Test
-  void aTextWithTooManyWordsToRememberMay() throws SQLException {
-    String columns = IntStream.range(0, 3000).mapToObj(n -> "c" + n).collect(joining(", "));
-
-    assertThat(otherDatabase().canUndo(SqlScanner.scan("select " + columns + ", @a := 1", MYSQL)))
-        .isFalse();
   }
 
   @Test
