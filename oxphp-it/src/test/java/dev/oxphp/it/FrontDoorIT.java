@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -144,6 +145,18 @@ class FrontDoorIT extends PhpTest {
           .as(start)
           .isTrue();
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void hundredsOfCookiesArriveInOrderAmongOtherHeaders(Version version) {
+    String code =
+        "for ($i = 0; $i < 250; $i++) { setcookie(\"c$i\", 'v'); $i % 5 || header(\"X-$i: 1\"); }";
+
+    Response response = shared(DIRECT).over(version).php(code).send();
+
+    assertThat(response.headers().allValues("Set-Cookie"))
+        .isEqualTo(IntStream.range(0, 250).mapToObj(i -> "c" + i + "=v").toList());
   }
 
   @ParameterizedTest

@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,14 +55,14 @@ class ResponseIT extends PhpTest {
   @Test
   @In.WildFly
   @In.Standalone
-  void moreCookiesThanUndertowTakesGet500() {
-    allowInLog("refused the response's headers");
+  void moreCookiesThanOneListOfUndertowsTakesArriveInOrder() {
+    String value = "v".repeat(80);
 
-    assertThat(
-            app.php("for ($i = 0; $i < 200; $i++) setcookie(\"c$i\", 'v'); echo 1;")
-                .send()
-                .status())
-        .isEqualTo(500);
+    Response response =
+        app.php("for ($i = 0; $i < 350; $i++) setcookie(\"c$i\", '%s');".formatted(value)).send();
+
+    assertThat(response.headers().allValues("Set-Cookie"))
+        .isEqualTo(IntStream.range(0, 350).mapToObj(i -> "c" + i + "=" + value).toList());
   }
 
   @ParameterizedTest

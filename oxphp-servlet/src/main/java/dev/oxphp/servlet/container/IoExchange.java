@@ -27,6 +27,9 @@ public interface IoExchange {
   /** Through the Servlet API, {@code text/html; charset=UTF-8} would lose its space. */
   void setContentType(String type);
 
+  /** Through the Servlet API, a name takes only 127 values. */
+  void addHeader(String name, String value);
+
   /** Runs the action when the exchange ends in any way, or at once if it has. */
   void whenEnded(Runnable action);
 

@@ -4,6 +4,7 @@ import dev.oxphp.engine.log.Log;
 import io.undertow.io.AsyncSenderImpl;
 import io.undertow.server.HttpServerExchange;
 import io.undertow.server.ServerConnection;
+import io.undertow.server.protocol.ajp.AjpServerConnection;
 import io.undertow.server.protocol.http2.Http2ServerConnection;
 import io.undertow.servlet.spec.AsyncContextImpl;
 import io.undertow.servlet.spec.HttpServletResponseImpl;
@@ -38,6 +39,15 @@ record UndertowExchange(HttpServletResponseImpl response) implements IoExchange 
   @Override
   public void setContentType(String type) {
     exchange().getResponseHeaders().put(Headers.CONTENT_TYPE, type);
+  }
+
+  /** AJP's writer looks each name up, and would miss the further lists. */
+  @Override
+  public void addHeader(String name, String value) {
+    if (exchange().getConnection() instanceof AjpServerConnection
+        || !UndertowHeaders.addBeyondFirstList(exchange().getResponseHeaders(), name, value)) {
+      response.addHeader(name, value);
+    }
   }
 
   @Override

@@ -87,7 +87,7 @@ record ResponseSink(
         set(head);
       }
     } catch (RuntimeException e) {
-      // Undertow takes no more than 127 headers of one name, for one.
+      // Behind a filter's wrapper, Undertow takes no more than 127 headers of one name, for one.
       Log.error("The container refused the response's headers", "request_id", this, "error", e);
       response.reset();
       response.setStatus(500);
@@ -146,6 +146,8 @@ record ResponseSink(
         exchange.setContentType(header.value());
       } else if (!list && seen.add(header.name())) {
         response.setHeader(header.name(), header.value());
+      } else if (exchange != null) {
+        exchange.addHeader(header.name(), header.value());
       } else {
         response.addHeader(header.name(), header.value());
       }
