@@ -8,8 +8,9 @@
 
 #include "php_memory_streams.h"
 
-/* A bit of zend_object.extra_flags that PHP doesn't use: we have looked at this object. */
-#define SEEN (1U << 16)
+/* Bits of zend_object.extra_flags that PHP doesn't use: what we found when we first saw it. */
+#define ACTS (1U << 16)
+#define INERT (1U << 17)
 
 /* The `create_object` of classes whose objects own nothing but memory. Fixed once PHP has started.
  */
@@ -60,10 +61,15 @@ static uintptr_t take_digest(void) {
     uintptr_t digest = 0;
     for (uint32_t handle = 1; handle < EG(objects_store).top; handle++) {
         zend_object *object = ox_undestructed(handle);
-        if (object && object_acts_when_freed(object)) {
+        if (!object || OBJ_EXTRA_FLAGS(object) & INERT) {
+            continue;
+        }
+        if (OBJ_EXTRA_FLAGS(object) & ACTS || object_acts_when_freed(object)) {
             digest += (uintptr_t)object * handle;
-            objects_seen += !(OBJ_EXTRA_FLAGS(object) & SEEN);
-            OBJ_EXTRA_FLAGS(object) |= SEEN;
+            objects_seen += !(OBJ_EXTRA_FLAGS(object) & ACTS);
+            OBJ_EXTRA_FLAGS(object) |= ACTS;
+        } else {
+            OBJ_EXTRA_FLAGS(object) |= INERT;
         }
     }
     int stream_type = php_file_le_stream();

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace OxPHP\Runtime\Laravel;
 
+use Closure;
 use ReflectionClass;
 use ReflectionProperty;
 
@@ -19,8 +20,11 @@ use ReflectionProperty;
  */
 final class Statics
 {
-    /** @var list<array{ReflectionProperty, mixed}> */
+    /** @var array<class-string, array<string, mixed>> By class and name. */
     private array $saved = [];
+
+    /** @var array<class-string, Closure(): void> Each puts back one class's, faster than reflection. */
+    private array $restorers = [];
 
     /** @var array<string, true> The classes that were asked for since the last restore. */
     private array $wanted = [];
@@ -28,11 +32,13 @@ final class Statics
     public function __construct()
     {
         foreach (array_filter(get_declared_classes(), Coverage::isFrameworkClass(...)) as $class) {
+            $values = [];
             foreach (self::propertiesOf($class) as $property) {
                 if ($property->isInitialized()) {
-                    $this->saved[] = [$property, $property->getValue()];
+                    $values[$property->name] = $property->getValue();
                 }
             }
+            $this->save($class, $values);
         }
         spl_autoload_register($this->notice(...), prepend: true);
     }
@@ -40,21 +46,36 @@ final class Statics
     /** @return list<mixed> */
     public function values(): array
     {
-        return array_column($this->saved, 1);
+        return array_merge(...array_map(array_values(...), array_values($this->saved)));
     }
 
     public function restore(): void
     {
         foreach ($this->wanted as $class => $_) {
+            $values = [];
             foreach (class_exists($class, false) ? self::propertiesOf($class) : [] as $property) {
                 if ($property->hasDefaultValue()) {
-                    $this->saved[] = [$property, $property->getDefaultValue()];
+                    $values[$property->name] = $property->getDefaultValue();
                 }
             }
+            $this->save($class, $values);
         }
         $this->wanted = [];
-        foreach ($this->saved as [$property, $value]) {
-            $property->setValue(null, $value);
+        foreach ($this->restorers as $restore) {
+            $restore();
+        }
+    }
+
+    /** @param array<string, mixed> $values */
+    private function save(string $class, array $values): void
+    {
+        if ($values) {
+            $this->saved[$class] = $values;
+            $this->restorers[$class] = Closure::bind(static function () use ($values): void {
+                foreach ($values as $name => $value) {
+                    self::${$name} = $value;
+                }
+            }, null, $class);
         }
     }
 

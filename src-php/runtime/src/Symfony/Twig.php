@@ -55,6 +55,9 @@ final class Twig
     /** @var list<Closure(): bool> */
     private readonly array $loaderCaches;
 
+    /** @var Closure(bool, bool): void Takes the request's choices of debug and strict_variables. */
+    private readonly Closure $forgetTemplates;
+
     private function __construct(private readonly Environment $twig)
     {
         $extensions = (fn (): object => $this->extensionSet)->bindTo($twig, Environment::class)();
@@ -62,6 +65,14 @@ final class Twig
         $loaders = self::withNested($twig->getLoader());
         $this->loaders = self::record($loaders, self::LOADERS);
         $this->loaderCaches = self::record($loaders, self::LOADER_CACHES);
+        $this->forgetTemplates = (function (bool $debug, bool $strictVariables): void {
+            // A template's object remembers its parent, which depends on the loader. Its class stays.
+            $this->loadedTemplates = [];
+            $this->resolvedGlobals = null;
+            if ($debug !== $this->isDebug() || $strictVariables !== $this->isStrictVariables()) {
+                $this->updateOptionsHash();
+            }
+        })->bindTo($twig, Environment::class);
     }
 
     /** Null for an application without Twig. */
@@ -82,16 +93,10 @@ final class Twig
         if (self::putBack($this->loaders)) {
             self::putBack($this->loaderCaches);
         }
-        $options = [$this->twig->isDebug(), $this->twig->isStrictVariables()];
+        $debug = $this->twig->isDebug();
+        $strictVariables = $this->twig->isStrictVariables();
         self::putBack($this->choices);
-        (function () use ($options): void {
-            // A template's object remembers its parent, which depends on the loader. Its class stays.
-            $this->loadedTemplates = [];
-            $this->resolvedGlobals = null;
-            if ($options !== [$this->isDebug(), $this->isStrictVariables()]) {
-                $this->updateOptionsHash();
-            }
-        })->bindTo($this->twig, Environment::class)();
+        ($this->forgetTemplates)($debug, $strictVariables);
     }
 
     /** @return list<object> */
@@ -120,8 +125,10 @@ final class Twig
                 $restorers[] = (function () use ($saved): bool {
                     $changed = false;
                     foreach ($saved as $name => $value) {
-                        $changed = $changed || $this->$name !== $value;
-                        $this->$name = $value;
+                        if ($this->$name !== $value) {
+                            $this->$name = $value;
+                            $changed = true;
+                        }
                     }
 
                     return $changed;
