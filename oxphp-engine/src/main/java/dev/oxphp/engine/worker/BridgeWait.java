@@ -1,6 +1,7 @@
 package dev.oxphp.engine.worker;
 
 import dev.oxphp.engine.background.Clock;
+import dev.oxphp.engine.background.Spin;
 import dev.oxphp.engine.exchange.Bridge;
 import dev.oxphp.engine.protocol.Command;
 import java.nio.ByteBuffer;
@@ -12,6 +13,7 @@ final class BridgeWait implements Wait {
   private final Pieces question = new Pieces(Bridge.MAX_BYTES);
   private CompletableFuture<byte[]> answer = new CompletableFuture<>();
   private long overBy;
+  private boolean answersQuickly = true;
 
   /** When the question that PHP waits on was asked, and whether its worker waits too. */
   volatile long openSince = Clock.NEVER;
@@ -30,15 +32,23 @@ final class BridgeWait implements Wait {
     question.take();
   }
 
-  /** Sends the question, and tells whether the answer is there already. */
+  /**
+   * Sends the question, and tells whether the answer is there already. A worker that has nothing
+   * else to do stays awake for it, until this request has had a slow answer.
+   */
   boolean ask(Runnable wake, long deadline) {
     overBy = deadline;
     answer = bridge.ask(question.take());
-    if (answer.isDone()) {
+    if (answer.isDone() || (blocks && answersQuickly && awaitBriefly())) {
       return true;
     }
     var unused = answer.thenRun(wake);
     return false;
+  }
+
+  private boolean awaitBriefly() {
+    answersQuickly = Spin.until(answer::isDone);
+    return answersQuickly;
   }
 
   @Override

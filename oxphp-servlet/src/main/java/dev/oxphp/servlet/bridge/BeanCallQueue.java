@@ -1,5 +1,6 @@
 package dev.oxphp.servlet.bridge;
 
+import dev.oxphp.engine.background.Spin;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
@@ -16,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * earlier ones have opened, and an empty one for the end.
  */
 final class BeanCallQueue {
-  /** Waking a thread on an idle core costs more than a call, and calls tend to come in runs. */
-  private static final long STAY_AWAKE_NANOS = 100_000;
-
   private final BlockingQueue<Optional<Runnable>> tasks = new LinkedBlockingQueue<>();
   private volatile @Nullable CompletableFuture<byte[]> awaited;
   private volatile @Nullable Throwable failure;
@@ -78,17 +76,10 @@ final class BeanCallQueue {
     for (Optional<Runnable> task = next(); task.isPresent(); task = next()) {
       task.get().run();
       if (inRun) {
-        stayAwake();
+        // Calls tend to come in runs.
+        Spin.until(() -> !tasks.isEmpty());
       }
       inRun = true;
-    }
-  }
-
-  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it: PHP may need this core.
-  private void stayAwake() {
-    long start = System.nanoTime();
-    while (tasks.isEmpty() && System.nanoTime() - start < STAY_AWAKE_NANOS) {
-      Thread.yield();
     }
   }
 
