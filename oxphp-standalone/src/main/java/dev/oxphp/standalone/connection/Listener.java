@@ -103,7 +103,7 @@ public final class Listener implements AutoCloseable {
                 .set(UndertowOptions.NO_REQUEST_TIMEOUT, silenceMillis)
                 .getMap());
     ChannelListener<StreamConnection> acceptor =
-        tls == null ? socket -> serveHttp1(socket, NOTHING) : overTls(tls, common);
+        tls == null ? this::servePlain : overTls(tls, common);
     http.setRootHandler(this::admit);
     worker =
         Xnio.getInstance(Undertow.class.getClassLoader())
@@ -156,6 +156,11 @@ public final class Listener implements AutoCloseable {
     return socket ->
         new TlsGate(socket, budget)
             .open(tls.get(), records, limits.head.toMillis(), this::serveHttp1, serveHttp2);
+  }
+
+  private void servePlain(StreamConnection socket) {
+    LazySuspension.install(socket.getSourceChannel());
+    serveHttp1(socket, NOTHING);
   }
 
   private void serveHttp1(StreamConnection connection, ByteBuffer first) {

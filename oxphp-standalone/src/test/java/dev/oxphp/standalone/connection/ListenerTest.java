@@ -84,6 +84,19 @@ class ListenerTest extends ListenerFixture {
   }
 
   @Test
+  void aRequestThatArrivesDuringAnotherIsServedAfterIt() throws Exception {
+    Socket socket = connect("GET /hold HTTP/1.1\r\nHost: a\r\n\r\n");
+    HttpServerExchange first = held.take();
+    send(socket, LAST);
+    // The one I/O thread has seen those bytes by the time it answers this.
+    exchange(LAST);
+
+    first.getIoThread().execute(() -> first.getResponseSender().send("<first>"));
+
+    assertThat(readAll(socket)).containsSubsequence("<first>", "<last|");
+  }
+
+  @Test
   void pipelinedRequestsAreKeptApartWhereverTheirBytesAreSplit() throws IOException {
     String lookalike = "GET /?inner HTTP/1.1\r\n\r\n";
     String large = "x".repeat(50_000);
