@@ -134,6 +134,19 @@ class ServletBridgeIT extends PhpTest {
         .isNotEqualTo("chosen");
   }
 
+  @Test
+  @In.Wars
+  void anIdInALinkOpensNoSession() {
+    String cookie = app.php(VISIT).send().cookies();
+    String link = "/;jsessionid=" + cookie.substring("JSESSIONID=".length());
+    String code =
+        "try { @session_start(); } catch (Exception) {} echo json_encode($_SESSION ?? []);";
+
+    assertThat(app.php(code).path(link).send().ok()).isEqualTo("[]");
+    assertThat(app.php(code).path(link).header("Cookie", cookie).send().ok())
+        .isEqualTo("{\"visits\":1}");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"true", "false"})
   void regeneratingTheIdChangesTheContainers(String deleteOld) {

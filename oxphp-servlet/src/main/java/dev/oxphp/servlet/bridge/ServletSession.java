@@ -40,7 +40,7 @@ final class ServletSession {
     attribute = ATTRIBUTE_PREFIX + name;
     HeldSession known = held;
     return known == null
-        ? handle.change(this::hold)
+        ? handle.change(this::holdUnlessLinked)
         : CompletableFuture.completedFuture(known.id());
   }
 
@@ -54,6 +54,15 @@ final class ServletSession {
           request.changeSessionId();
           return hold(request);
         });
+  }
+
+  /** Whoever wrote a link knows its id, and would share the session of all who follow it. */
+  private String holdUnlessLinked(HttpServletRequest request) {
+    if (request.isRequestedSessionIdFromURL() && request.isRequestedSessionIdValid()) {
+      throw new BridgeException(
+          Status.UNAVAILABLE, "The session's id is from the URL, and PHP takes only a cookie's");
+    }
+    return hold(request);
   }
 
   private String hold(HttpServletRequest request) {
