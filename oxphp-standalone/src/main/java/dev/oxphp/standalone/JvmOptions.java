@@ -26,7 +26,14 @@ final class JvmOptions {
     long wantedMib = Math.max(LEAST_YOUNG_MIB, (long) cores * YOUNG_MIB_FOR_A_CORE);
     long youngMib = Math.min(wantedMib, mostMib / 4);
     long firstMib = Math.min(youngMib + OLD_MIB, mostMib / 2);
-    return List.of("-XX:+UseSerialGC", "-Xmn" + youngMib + "m", "-Xms" + firstMib + "m");
+    return List.of(
+        "-XX:+UseSerialGC",
+        "-Xmn" + youngMib + "m",
+        "-Xms" + firstMib + "m",
+        // A request passes a long chain of handlers, and each would be compiled with copies of
+        // those after it. These halve the JIT's work, and the result is as fast.
+        "-XX:FreqInlineSize=100",
+        "-XX:InlineSmallCode=1000");
   }
 
   private static boolean leavesTheChoiceToUs(String option) {
