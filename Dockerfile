@@ -4,12 +4,12 @@ FROM debian:bookworm-slim AS build
 RUN apt-get update \
  && apt-get install -y --no-install-recommends ca-certificates maven openjdk-17-jdk-headless
 WORKDIR /src
-# Compiling PHP takes long, so it has a layer that other changes leave alone.
-COPY bin/lib/common.sh bin/lib/trixie.sh bin/lib/
-COPY bin/build-php bin/
-RUN bin/build-php
-COPY bin/lib/extension.sh bin/lib/
-COPY bin/libexec/build-bundled-extensions bin/libexec/
+# Empty, it gives a thread-safe PHP, which takes half as long to compile and is slower.
+ARG OXPHP_TUNED=1
+# Compiling PHP takes long, so it has a layer that changes to the Java and the C leave alone.
+COPY bin bin
+COPY src-php/examples src-php/examples
+COPY src-php/runtime src-php/runtime
 RUN bin/libexec/build-bundled-extensions
 COPY . .
 RUN mvn -B --no-transfer-progress -Dquick -pl oxphp-standalone -am package

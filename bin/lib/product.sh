@@ -22,7 +22,7 @@ need_jar() {
   local stamp=$JAR.inputs inputs
   inputs=$(
     cd "$ROOT" || exit
-    echo "${PHP_CONFIG:-}"
+    echo "${PHP_CONFIG:-} ${OXPHP_TUNED:-}"
     find pom.xml oxphp-*/pom.xml oxphp-*/src/main src-php/{sapi,stubs} \
       bin/build-php bin/libexec/{build-bundled-extensions,build-runtime,bundle-php} -type f -printf '%p %T@\n' | sort
   )

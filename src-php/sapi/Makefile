@@ -2,6 +2,9 @@
 # calls this with PHP_CONFIG, OUT and VERSION.
 
 SOURCES := $(filter-out zend/layout_checks.c,$(wildcard */*.c */*/*.c))
+ifeq ($(shell grep '^.define ZTS 1' $(shell $(PHP_CONFIG) --include-dir)/main/php_config.h),)
+SOURCES := $(filter-out threads/% main/in_jvm.c,$(SOURCES))
+endif
 OBJECTS := $(SOURCES:%.c=$(OUT)/%.o)
 LAUNCHER := $(OUT)/main/launcher
 CLI_START := $(OUT)/main/cli/cli.o

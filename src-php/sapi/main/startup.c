@@ -45,10 +45,12 @@ void ox_check_ini_syntax(void) {
     }
 }
 
+#ifdef ZTS
 /* A new thread runs the ini handlers, ours too, before ts_resource() returns. */
 static void find_thread_globals(void *unused) {
     ZEND_TSRMLS_CACHE_UPDATE();
 }
+#endif
 
 /* Unlike php_embed_init(), this touches no signal and opens no request. */
 bool ox_start_php(ox_reader ini, const ox_isolation *isolation) {
@@ -62,9 +64,11 @@ bool ox_start_php(ox_reader ini, const ox_isolation *isolation) {
     ox_isolated = isolation;
     isolation->before_start(ini_scan_dir);
     ox_replace_imports(php_module_startup, ox_timer_imports);
+#ifdef ZTS
     php_tsrm_startup();
     ts_rsrc_id id;
     ts_allocate_id(&id, 1, find_thread_globals, NULL);
+#endif
     ox_sapi.ini_defaults = apply_defaults;
     const char *fixed_entries = ox_sapi.ini_entries;
     sapi_startup(&ox_sapi);

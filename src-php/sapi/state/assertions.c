@@ -7,7 +7,8 @@
 static zval *callback(void) {
     static __thread ox_assert_globals *found;
     if (!found) {
-        found = ts_resource(*(ts_rsrc_id *)ox_directive("assert.active")->mh_arg2);
+        void *mh_arg2 = ox_directive("assert.active")->mh_arg2;
+        found = (ox_assert_globals *)ZEND_INI_GET_BASE();
     }
     return &found->callback;
 }

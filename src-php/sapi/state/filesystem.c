@@ -23,10 +23,13 @@ void ox_call_with_path(const char *function, zend_string *path) {
     PG(open_basedir) = base_directories;
 }
 
-/* NULL if the working directory is `usual`. */
+/* NULL if the working directory is `usual`, and empty if it is a real one that has been removed. */
 static zend_string *working_directory_unless(const zend_string *usual) {
     char path[MAXPATHLEN];
-    if (!VCWD_GETCWD(path, sizeof(path)) || (usual && strcmp(path, ZSTR_VAL(usual)) == 0)) {
+    if (!VCWD_GETCWD(path, sizeof(path))) {
+        return ZSTR_EMPTY_ALLOC();
+    }
+    if (usual && strcmp(path, ZSTR_VAL(usual)) == 0) {
         return NULL;
     }
     return zend_string_init(path, strlen(path), false);

@@ -23,7 +23,7 @@ void ox_abandon_output_handler(void) {
 
 OX_STEP(swap) {
     output *state = own;
-    OX_SWAP(*TSRMG_BULK_STATIC(output_globals_id, zend_output_globals *), state->buffers);
+    OX_SWAP(*ZEND_MODULE_GLOBALS_BULK(output), state->buffers);
     ox_swap_rewriter(&BG(url_adapt_session_ex), &state->session_urls);
     ox_swap_rewriter(&BG(url_adapt_output_ex), &state->output_urls);
 }

@@ -4,9 +4,8 @@
 #include "zend/symbols.h"
 #include "zend/wrappers.h"
 
-/* This extension allocates its globals by hand, and only a directive of its own leads to them. */
 static void reveal_globals(void) {
-    ox_extension("soap")->globals_id_ptr = ox_directive("soap.wsdl_cache_ttl")->mh_arg2;
+    ox_reveal_globals("soap", "soap.wsdl_cache_ttl");
 }
 
 static void startup(void) {

@@ -124,9 +124,8 @@ const ox_piece ox_superglobals = {.size = sizeof(superglobals),
                                   .resume = swap,
                                   .release = release};
 
-/* This extension allocates its globals by hand, and only a directive of its own leads to them. */
 static void reveal_filter_globals(void) {
-    ox_extension("filter")->globals_id_ptr = ox_directive("filter.default")->mh_arg2;
+    ox_reveal_globals("filter", "filter.default");
 }
 
 OX_STEP(swap_raw_input) {

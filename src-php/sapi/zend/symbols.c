@@ -22,6 +22,14 @@ zend_module_entry *ox_extension(const char *name) {
     return zend_hash_str_find_ptr(&module_registry, name, strlen(name));
 }
 
+void ox_reveal_globals(const char *extension, const char *directive) {
+#ifdef ZTS
+    ox_extension(extension)->globals_id_ptr = ox_directive(directive)->mh_arg2;
+#else
+    ox_extension(extension)->globals_ptr = ox_directive(directive)->mh_arg2;
+#endif
+}
+
 /* Not zend_call_function(), which would act on a pending time limit or memory error. */
 void ox_call_function(const char *name, zval *argument) {
     zend_function *function = zend_hash_str_find_ptr(CG(function_table), name, strlen(name));

@@ -14,8 +14,15 @@ zend_module_entry *ox_extension(const char *name);
 
 /* This thread's globals of an extension that doesn't export them. */
 static inline void *ox_globals(const zend_module_entry *extension) {
+#ifdef ZTS
     return TSRMG_BULK_STATIC(*extension->globals_id_ptr, void *);
+#else
+    return extension->globals_ptr;
+#endif
 }
+
+/* At start-up, for an extension that allocates its globals by hand: its directive leads to them. */
+void ox_reveal_globals(const char *extension, const char *directive);
 
 /* Silently calls a built-in function, unless it is disabled. Takes over the argument, if any. */
 void ox_call_function(const char *name, zval *argument);

@@ -17,6 +17,7 @@
 #include "zend/wrappers.h"
 
 #include <linux/futex.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 

@@ -37,6 +37,9 @@ static ZEND_NAMED_FUNCTION(change_directory) {
 
 static void extension_starts(void) {
     php_chdir = ox_replace_function(CG(function_table), "chdir", change_directory);
+    /* A PHP that is not thread-safe has it for its command line. It would last for later requests.
+     */
+    zend_disable_functions("chroot");
     gd = ox_extension("gd");
     ox_pin_release_paths();
     ox_children_startup();

@@ -78,7 +78,7 @@ class FailedDeploymentIT extends PhpTest {
 
     // In the place of our libphp and of its extensions, which no other PHP could load.
     assertThat(refusalOf(withLibrary("php-scope.so", Files.readAllBytes(debians))))
-        .contains("libphp", "not thread-safe", "--enable-zts");
+        .contains("libphp", "not thread-safe", "OXPHP_TUNED");
   }
 
   @Test

@@ -67,6 +67,10 @@ class ResetIT extends PhpTest {
         arguments(
             "a removed variable", "putenv('OXPHP_IT_INHERITED');", "getenv('OXPHP_IT_INHERITED')"),
         arguments("working directory", "chdir('/usr');", "getcwd() === '/usr'"),
+        arguments(
+            "a working directory that is gone",
+            "mkdir($gone = sys_get_temp_dir() . '/' . uniqid()); chdir($gone); rmdir($gone);",
+            "is_dir((string) getcwd())"),
         arguments("umask()", "umask(0137);", "umask()"),
         arguments("strtok()", "strtok('a secret of mine', ' ');", "@strtok(' ')"),
         arguments("json_last_error()", "json_decode('{');", "json_last_error()"),

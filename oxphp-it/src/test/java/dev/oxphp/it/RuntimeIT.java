@@ -28,11 +28,11 @@ class RuntimeIT extends PhpTest {
     String code =
         """
         $status = opcache_get_status(false);
-        echo json_encode([PHP_SAPI, php_sapi_name(), (bool) PHP_ZTS, $status['opcache_enabled'],
+        echo json_encode([PHP_SAPI, php_sapi_name(), $status['opcache_enabled'],
             $status['jit']['on'], opcache_is_script_cached(__FILE__)]);""";
 
     assertThat(shared(Fixture.snippets(mode)).run(code))
-        .isEqualTo("[\"oxphp\",\"oxphp\",true,true,true,true]");
+        .isEqualTo("[\"oxphp\",\"oxphp\",true,true,true]");
   }
 
   @Test
@@ -41,6 +41,11 @@ class RuntimeIT extends PhpTest {
         .contains("oxphp", "mbstring", "openssl", "zlib", "curl", "sodium", "bcmath", "sockets")
         .contains("intl", "zip", "gd", "exif", "mysqli", "pdo_mysql", "pdo_pgsql", "pdo_sqlite")
         .doesNotContain("pcntl", "xdebug");
+  }
+
+  @Test
+  void noRequestCanChangeTheRootOfThoseAfterIt() {
+    assertThat(app.run("var_export(function_exists('chroot'));")).isEqualTo("false");
   }
 
   @Test

@@ -57,7 +57,9 @@ final class NativeLibrary {
     if (libc.call.dlsym(scope, "tsrm_startup") == 0) {
       libc.call.dlclose(scope);
       throw new StartupException(
-          php + " is not thread-safe. Build with a PHP made with --enable-zts, as bin/build-php's");
+          php
+              + " is not thread-safe, so it can't run under WORKER_ISOLATION=thread. Use process,"
+              + " or build without OXPHP_TUNED, on a PHP made with --enable-zts");
     }
     // OPcache, other extensions and our SAPI find PHP's symbols in the global scope.
     open(libc, php, RTLD_NOW | RTLD_GLOBAL | RTLD_NODELETE);
