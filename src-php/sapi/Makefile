@@ -2,7 +2,8 @@
 # calls this with PHP_CONFIG, OUT and VERSION.
 
 SOURCES := $(filter-out zend/layout_checks.c,$(wildcard */*.c */*/*.c))
-ifeq ($(shell grep '^.define ZTS 1' $(shell $(PHP_CONFIG) --include-dir)/main/php_config.h),)
+THREAD_SAFE := $(shell grep '^.define ZTS 1' $(shell $(PHP_CONFIG) --include-dir)/main/php_config.h)
+ifeq ($(THREAD_SAFE),)
 SOURCES := $(filter-out threads/% main/in_jvm.c,$(SOURCES))
 endif
 OBJECTS := $(SOURCES:%.c=$(OUT)/%.o)
@@ -10,9 +11,10 @@ LAUNCHER := $(OUT)/main/launcher
 CLI_START := $(OUT)/main/cli/cli.o
 
 # PHP's headers count as the system's, so that the warnings are about our code. Its callbacks have
-# fixed signatures, hence the unused parameters. -pthread changes the layout of its globals.
+# fixed signatures, hence the unused parameters. -pthread changes the layout of its globals, and
+# only a thread-safe PHP is compiled with it.
 CPPFLAGS := -I. $(patsubst -I%,-isystem %,$(shell $(PHP_CONFIG) --includes)) -D_GNU_SOURCE \
-	-pthread -DZEND_ENABLE_STATIC_TSRMLS_CACHE=1 -DOXPHP_VERSION='"$(VERSION)"'
+	$(if $(THREAD_SAFE),-pthread) -DZEND_ENABLE_STATIC_TSRMLS_CACHE=1 -DOXPHP_VERSION='"$(VERSION)"'
 CFLAGS ?= -O2 -g
 override CFLAGS += -std=gnu11 -fPIC -fvisibility=hidden -ftls-model=initial-exec \
 	-Wall -Wextra -Werror -Wno-unused-parameter -MMD -MP

@@ -7,6 +7,7 @@
 #include "zend/symbols.h"
 
 #include "ext/session/php_session.h"
+#include "ext/standard/basic_functions.h"
 
 /* How often a step that PHP code breaks off is tried, each time with less left to do. */
 #define STEP_ATTEMPTS 4
@@ -93,6 +94,12 @@ bool ox_add_piece(const ox_piece *piece) {
 }
 
 bool ox_add_common_pieces(void) {
+    /* PHP starts it at -1, and where it lies depends on a flag that no header records. */
+    if (BG(umask) != -1) {
+        zend_error(E_CORE_WARNING, "This PHP must be compiled with -pthread if it is thread-safe,"
+                                   " and else without");
+        return false;
+    }
     for (size_t i = 0; i < OX_COUNT(common_pieces); i++) {
         if (!ox_add_piece(common_pieces[i])) {
             return false;

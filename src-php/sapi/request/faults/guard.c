@@ -176,7 +176,8 @@ static bool attempt(void (*step)(void *), void *argument, bool *bailed_out) {
             zend_string_release(EG(delayed_oom).message);
             zend_string_release(EG(delayed_oom).filename);
         }
-        EG(delayed_oom) = (zend_oom_info){ZEND_OOM_STATE_NONE};
+        EG(delayed_oom).state = ZEND_OOM_STATE_NONE;
+        EG(delayed_oom).message = EG(delayed_oom).filename = NULL;
     }
     return returned && !*bailed_out;
 }

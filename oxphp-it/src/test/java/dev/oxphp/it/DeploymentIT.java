@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Deploying, undeploying, and sharing a JVM. */
 class DeploymentIT extends PhpTest {
@@ -58,7 +58,7 @@ class DeploymentIT extends PhpTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("dev.oxphp.it.harness.Isolation#chosenOrBoth")
   @In.Tomcat
   void aRedeploySeesNewCodeThatHasTheOldDate(Isolation isolation) throws IOException {
     Path file = Workspace.folder("release").resolve("version.php");
@@ -74,7 +74,7 @@ class DeploymentIT extends PhpTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("dev.oxphp.it.harness.Isolation#chosenOrBoth")
   @In.Wars
   void twoWarsEachRunTheirOwnPool(Isolation isolation) {
     allowInLog("teardown of");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.oxphp.it.harness.App;
 import dev.oxphp.it.harness.Fixture;
 import dev.oxphp.it.harness.In;
+import dev.oxphp.it.harness.Isolation;
 import dev.oxphp.it.harness.Mode;
 import dev.oxphp.it.harness.PhpTest;
 import dev.oxphp.it.harness.StandaloneContainer;
@@ -17,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A deployment that can't work fails, and says why and what to do. */
@@ -71,13 +73,14 @@ class FailedDeploymentIT extends PhpTest {
     assertThat(first.run("echo ini_get('precision');")).isEqualTo("14");
   }
 
-  @Test
-  @Under.Both
-  void aLibphpThatIsNotThreadSafeIsRefused() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  @Under.Threads // So that it runs only with an engine that is built for a thread-safe PHP.
+  void aLibphpThatIsNotThreadSafeIsRefused(Isolation isolation) throws IOException {
     Path debians = Path.of("/usr/lib/libphp.so");
 
     // In the place of our libphp and of its extensions, which no other PHP could load.
-    assertThat(refusalOf(withLibrary("php-scope.so", Files.readAllBytes(debians))))
+    assertThat(refusalOf(withLibrary("php-scope.so", Files.readAllBytes(debians)).under(isolation)))
         .contains("libphp", "not thread-safe", "OXPHP_TUNED");
   }
 

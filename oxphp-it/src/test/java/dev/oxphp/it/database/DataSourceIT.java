@@ -17,7 +17,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * The {@code jakarta:} PDO driver and {@code Transaction::run()}, on one worker.
@@ -183,19 +184,19 @@ class DataSourceIT extends PhpTest implements DriverTests, SessionTests, Transac
     allowInLog(texts);
   }
 
-  /** With {@code --isolation=thread} all the other tests run like this too. */
-  @Test
-  void aWorkerThatIsAThreadHasTransactionsToo() {
-    App threads =
+  @ParameterizedTest
+  @MethodSource("dev.oxphp.it.harness.Isolation#chosenOrBoth")
+  void transactionsWorkUnderEitherIsolation(Isolation isolation) {
+    App own =
         deploy(
             Fixture.snippets(Mode.WORKER)
-                .under(Isolation.THREAD)
+                .under(isolation)
                 .set("JAKARTA_DATASOURCES", "java:/jdbc/Pg")
                 .bootstrap("require_once '%s/helpers.php'; $outer = notes('Pg');".formatted(PHP)));
 
-    threads.run("tx(fn () => note($outer, 'saved'));");
-    threads.run("tx(function () use ($outer) { note($outer, 'half'); exit; });");
+    own.run("tx(fn () => note($outer, 'saved'));");
+    own.run("tx(function () use ($outer) { note($outer, 'half'); exit; });");
 
-    assertThat(threads.run("show(bodies($outer));")).isEqualTo("[\"saved\"]\n");
+    assertThat(own.run("show(bodies($outer));")).isEqualTo("[\"saved\"]\n");
   }
 }

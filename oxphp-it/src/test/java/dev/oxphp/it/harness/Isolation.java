@@ -2,6 +2,7 @@ package dev.oxphp.it.harness;
 
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The values of {@code WORKER_ISOLATION}. */
 public enum Isolation {
@@ -14,6 +15,11 @@ public enum Isolation {
   static Optional<Isolation> chosen() {
     return Optional.ofNullable(System.getProperty("it.isolation"))
         .map(name -> valueOf(name.toUpperCase(Locale.ROOT)));
+  }
+
+  /** For a test that takes its isolation as a parameter. */
+  static Stream<Isolation> chosenOrBoth() {
+    return chosen().map(Stream::of).orElseGet(() -> Stream.of(values()));
   }
 
   /** That of a test that demands none. */
