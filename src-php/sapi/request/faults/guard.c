@@ -174,10 +174,10 @@ static bool attempt(void (*step)(void *), void *argument, bool *bailed_out) {
         /* Until this is reset, PHP refuses to call any function. */
         if (EG(delayed_oom).message) {
             zend_string_release(EG(delayed_oom).message);
+            // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses that both are cleared below.
             zend_string_release(EG(delayed_oom).filename);
         }
-        EG(delayed_oom).state = ZEND_OOM_STATE_NONE;
-        EG(delayed_oom).message = EG(delayed_oom).filename = NULL;
+        EG(delayed_oom) = (zend_oom_info){ZEND_OOM_STATE_NONE};
     }
     return returned && !*bailed_out;
 }
