@@ -360,6 +360,15 @@ namespace OxPHP\Jakarta {
         public static function expose(string $name, object $object): void
         {
         }
+
+        /**
+         * Runs $before ahead of each call from Java, and $after once its method has returned or thrown.
+         *
+         * Throws LogicException unless a worker's script calls it before its loop, and only once.
+         */
+        public static function surround(\Closure $before, \Closure $after): void
+        {
+        }
     }
 
     /**

@@ -6,6 +6,7 @@
 #include "zend/symbols.h"
 
 #include "ext/spl/spl_exceptions.h"
+#include "zend_closures.h"
 #include "zend_exceptions.h"
 
 #define MAX_CAUSES 8
@@ -15,34 +16,41 @@
 enum { NAME, METHOD, WANTS_RESULT, FIRST_ARGUMENT };
 
 /* Kept outside the step, so that it is freed after a fatal error too. */
-enum { CALL, RESULT, THROWN, HELD };
+enum { BEFORE_RESULT, AFTER_RESULT, CALL, RESULT, THROWN, HELD };
+
+enum { BEFORE, AFTER };
 
 static zend_class_entry *service_class;
 
-/* By name. Reflection can put anything into a private property. */
-static zval *exposed(void) {
-    zval *objects = zend_read_static_property(service_class, ZEND_STRL("exposed"), false);
-    ZVAL_DEREF(objects);
-    if (Z_TYPE_P(objects) != IS_ARRAY) {
-        convert_to_array(objects);
+/* Reflection can put anything into a private property. */
+static zval *array_property(const char *name) {
+    zval *array = zend_read_static_property(service_class, name, strlen(name), false);
+    ZVAL_DEREF(array);
+    if (Z_TYPE_P(array) != IS_ARRAY) {
+        convert_to_array(array);
     }
-    return objects;
+    return array;
+}
+
+static bool throws_outside_bootstrap(void) {
+    if (ox && ox->worker_mode && !ox->loop_entered) {
+        return false;
+    }
+    zend_throw_exception_ex(spl_ce_LogicException, 0,
+                            "Service::%s() can only be called in worker mode, by the worker's "
+                            "script, before its loop",
+                            get_active_function_name());
+    return true;
 }
 
 ZEND_METHOD(OxPHP_Jakarta_Service, expose) {
     zend_string *name;
     zval *object;
-    if (zend_parse_parameters(ZEND_NUM_ARGS(), "So", &name, &object) == FAILURE) {
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "So", &name, &object) == FAILURE ||
+        throws_outside_bootstrap()) {
         RETURN_THROWS();
     }
-    if (!ox || !ox->worker_mode || ox->loop_entered) {
-        zend_throw_exception(spl_ce_LogicException,
-                             "Service::expose() can only be called in worker mode, by the "
-                             "worker's script, before its loop",
-                             0);
-        RETURN_THROWS();
-    }
-    zval *objects = exposed();
+    zval *objects = array_property("exposed");
     SEPARATE_ARRAY(objects);
     if (!zend_hash_add(Z_ARRVAL_P(objects), name, object)) {
         zend_throw_exception_ex(spl_ce_LogicException, 0, "An object is exposed as \"%s\" already",
@@ -52,8 +60,37 @@ ZEND_METHOD(OxPHP_Jakarta_Service, expose) {
     Z_ADDREF_P(object);
 }
 
+ZEND_METHOD(OxPHP_Jakarta_Service, surround) {
+    zval *before, *after;
+    if (zend_parse_parameters(ZEND_NUM_ARGS(), "OO", &before, zend_ce_closure, &after,
+                              zend_ce_closure) == FAILURE ||
+        throws_outside_bootstrap()) {
+        RETURN_THROWS();
+    }
+    zval *hooks = array_property("hooks");
+    if (zend_hash_num_elements(Z_ARRVAL_P(hooks)) > 0) {
+        zend_throw_exception(spl_ce_LogicException,
+                             "Service::surround() has been called already, perhaps by a "
+                             "framework's adapter",
+                             0);
+        RETURN_THROWS();
+    }
+    SEPARATE_ARRAY(hooks);
+    zval_add_ref(zend_hash_index_update(Z_ARRVAL_P(hooks), BEFORE, before));
+    zval_add_ref(zend_hash_index_update(Z_ARRVAL_P(hooks), AFTER, after));
+}
+
 static bool is_ending(void) {
     return EG(exception) || ZEND_HAS_OOM();
+}
+
+/* Whether the call goes on. */
+static bool run_hook(zend_ulong which, zval *result) {
+    zval *hook = zend_hash_index_find(Z_ARRVAL_P(array_property("hooks")), which);
+    if (hook && !is_ending()) {
+        call_user_function(NULL, NULL, hook, result, 0, NULL);
+    }
+    return !is_ending();
 }
 
 /* No magic method, and so no __call() either, which would let Java name anything. */
@@ -68,7 +105,7 @@ static zend_function *callable_method(const zend_object *object, zend_string *na
 /* Java's list is packed. */
 static void call(zend_array *parts, zval *result) {
     zval *part = parts->arPacked;
-    const zval *object = zend_hash_find(Z_ARRVAL_P(exposed()), Z_STR(part[NAME]));
+    const zval *object = zend_hash_find(Z_ARRVAL_P(array_property("exposed")), Z_STR(part[NAME]));
     if (!object || Z_TYPE_P(object) != IS_OBJECT) {
         zend_throw_exception_ex(spl_ce_BadMethodCallException, 0,
                                 "No object is exposed as \"%s\"; call Service::expose() in the "
@@ -148,7 +185,8 @@ static void run(void *argument) {
     if (ox_java_ask(&question, &held[CALL]) != OX_JAVA_OK) {
         zend_throw_exception(spl_ce_RuntimeException, "The call's arguments can't be read", 0);
     }
-    if (!is_ending()) {
+    bool prepared = run_hook(BEFORE, &held[BEFORE_RESULT]);
+    if (prepared) {
         call(Z_ARRVAL(held[CALL]), &held[RESULT]);
     }
     if (!is_ending() && !Z_ISUNDEF(held[RESULT])) {
@@ -161,6 +199,9 @@ static void run(void *argument) {
         EG(exception) = NULL;
         ZVAL_OBJ(&held[THROWN], exception);
         send_exception(exception);
+    }
+    if (prepared) {
+        run_hook(AFTER, &held[AFTER_RESULT]);
     }
 }
 
@@ -183,5 +224,6 @@ void ox_services_startup(zend_class_entry *service) {
     service_class = service;
     /* A static property is what PHP keeps for each thread and frees at the right moment. */
     zend_declare_property_null(service, ZEND_STRL("exposed"), ZEND_ACC_PRIVATE | ZEND_ACC_STATIC);
+    zend_declare_property_null(service, ZEND_STRL("hooks"), ZEND_ACC_PRIVATE | ZEND_ACC_STATIC);
     ox_invocation_work = run_invocation;
 }

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: a63d3fd7551324fb46d7747940d8d473e4dc93e6 */
+ * Stub hash: 2c10e5fba79e6292629bb18d10d4863080148ac5 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_oxphp_worker, 0, 1, _IS_BOOL, 0)
 	ZEND_ARG_TYPE_INFO(0, handler, IS_CALLABLE, 0)
@@ -136,6 +136,11 @@ ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Jakarta_Service_expo
 	ZEND_ARG_TYPE_INFO(0, object, IS_OBJECT, 0)
 ZEND_END_ARG_INFO()
 
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Jakarta_Service_surround, 0, 2, IS_VOID, 0)
+	ZEND_ARG_OBJ_INFO(0, before, Closure, 0)
+	ZEND_ARG_OBJ_INFO(0, after, Closure, 0)
+ZEND_END_ARG_INFO()
+
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Jakarta_Transaction_run, 0, 1, IS_MIXED, 0)
 	ZEND_ARG_TYPE_INFO(0, callback, IS_CALLABLE, 0)
 ZEND_END_ARG_INFO()
@@ -208,6 +213,7 @@ ZEND_METHOD(OxPHP_Jakarta_Bean, __construct);
 ZEND_METHOD(OxPHP_Jakarta_Bean, named);
 ZEND_METHOD(OxPHP_Jakarta_Bean, __call);
 ZEND_METHOD(OxPHP_Jakarta_Service, expose);
+ZEND_METHOD(OxPHP_Jakarta_Service, surround);
 ZEND_METHOD(OxPHP_Jakarta_Transaction, run);
 ZEND_METHOD(OxPHP_Jakarta_Span, __construct);
 ZEND_METHOD(OxPHP_Jakarta_Span, start);
@@ -293,6 +299,7 @@ static const zend_function_entry class_OxPHP_Jakarta_Bean_methods[] = {
 
 static const zend_function_entry class_OxPHP_Jakarta_Service_methods[] = {
 	ZEND_ME(OxPHP_Jakarta_Service, expose, arginfo_class_OxPHP_Jakarta_Service_expose, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(OxPHP_Jakarta_Service, surround, arginfo_class_OxPHP_Jakarta_Service_surround, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
 	ZEND_FE_END
 };
 

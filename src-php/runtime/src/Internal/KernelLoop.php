@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace OxPHP\Runtime\Internal;
 
 use Closure;
+use OxPHP\Jakarta\Service;
 use OxPHP\Server\Worker;
 use Throwable;
 
@@ -13,6 +14,7 @@ use Throwable;
  *
  * A kernel is only reused after a request that ran to its end. One that exit, a fatal error or an
  * uncaught exception cut short has left state that nobody can list, so its worker is replaced.
+ * A call from Java uses the same services, and so is treated as a request.
  *
  * @internal
  */
@@ -30,11 +32,15 @@ final class KernelLoop
      * Create it after the kernel has booted.
      *
      * @param Closure(): void $handle answers the request
+     * @param Closure(): void $beforeCall makes the services ready for a call from Java
+     * @param Closure(): void $afterCall runs once that call's method has returned or thrown
      * @param Closure(): void $cleanUp runs after the request's shutdown functions
      * @param Closure(): void $reportFatal is the framework's shutdown function, which it registers only at boot
      */
     public function __construct(
         private readonly Closure $handle,
+        private readonly Closure $beforeCall,
+        private readonly Closure $afterCall,
         private readonly Closure $cleanUp,
         private readonly Closure $reportFatal,
     ) {
@@ -51,10 +57,30 @@ final class KernelLoop
     public function run(): void
     {
         ini_set('oxphp.overlap', '0');
+        Service::surround($this->beginCall(...), $this->endCall(...));
         Worker::current()->serve($this->serve(...));
     }
 
     private function serve(): void
+    {
+        $this->begin();
+        ($this->handle)();
+        $this->completed = true;
+    }
+
+    private function beginCall(): void
+    {
+        $this->begin();
+        ($this->beforeCall)();
+    }
+
+    private function endCall(): void
+    {
+        ($this->afterCall)();
+        $this->completed = true;
+    }
+
+    private function begin(): void
     {
         $this->completed = false;
         // As the first shutdown function, this one runs whatever the others do.
@@ -62,9 +88,6 @@ final class KernelLoop
 
         $_ENV = $this->bootEnv;
         $_SERVER += $this->environment;
-
-        ($this->handle)();
-        $this->completed = true;
     }
 
     private function end(): void

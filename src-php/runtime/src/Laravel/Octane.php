@@ -46,10 +46,12 @@ final class Octane
         'StopWorkerIfNecessary',
     ];
 
-    private const REQUEST_EVENTS = [
+    private const OPERATION_EVENTS = [
         Events\RequestReceived::class,
         Events\RequestHandled::class,
         Events\RequestTerminated::class,
+        Events\TaskReceived::class,
+        Events\TaskTerminated::class,
         OperationTerminated::class,
     ];
 
@@ -61,6 +63,9 @@ final class Octane
 
     /** @var array<string, mixed> The container's instances, as each request gets them. */
     private array $lasting = [];
+
+    /** @var array<string, list<mixed>> The listeners, as each request gets them. */
+    private array $listeners = [];
 
     /** @var Closure(): array<string, mixed> Reads the container's instances. */
     private readonly Closure $instances;
@@ -105,17 +110,7 @@ final class Octane
     /** Answers the request, in an application that the snapshot has just put back. */
     public function handle(Snapshot $booted): void
     {
-        $events = $this->app->make('events');
-        foreach ($this->lateListeners as $event => $listeners) {
-            foreach ($listeners as $listener) {
-                $events->listen($event, $listener);
-            }
-        }
-        foreach ($this->replacements as $name => $service) {
-            $service === null ? $this->app->forgetInstance($name) : $this->app->instance($name, $service);
-        }
-        $this->lasting = ($this->instances)();
-        $listeners = $events->getRawListeners();
+        $this->begin();
         try {
             $this->answer($booted);
         } catch (Throwable $failure) {
@@ -123,7 +118,18 @@ final class Octane
 
             throw $failure;
         }
-        $this->keepListeners($listeners, $events->getRawListeners());
+    }
+
+    /** To Octane's listeners, a call from Java is a task. */
+    public function beginTask(): void
+    {
+        $this->begin();
+        $this->dispatch(new Events\TaskReceived($this->app, $this->app, null));
+    }
+
+    public function endTask(Snapshot $booted): void
+    {
+        $this->end(new Events\TaskTerminated($this->app, $this->app, null, null), $booted);
     }
 
     public function stop(): void
@@ -142,6 +148,29 @@ final class Octane
         ));
     }
 
+    private function begin(): void
+    {
+        $events = $this->app->make('events');
+        foreach ($this->lateListeners as $event => $listeners) {
+            foreach ($listeners as $listener) {
+                $events->listen($event, $listener);
+            }
+        }
+        foreach ($this->replacements as $name => $service) {
+            $service === null ? $this->app->forgetInstance($name) : $this->app->instance($name, $service);
+        }
+        $this->lasting = ($this->instances)();
+        $this->listeners = $events->getRawListeners();
+    }
+
+    private function end(object $event, Snapshot $booted): void
+    {
+        $before = ($this->instances)();
+        $this->dispatch($event);
+        $this->keepReplacements($before, ($this->instances)(), $booted);
+        $this->keepListeners($this->listeners, $this->app->make('events')->getRawListeners());
+    }
+
     private function answer(Snapshot $booted): void
     {
         $request = Request::capture();
@@ -154,10 +183,7 @@ final class Octane
         }
         $response->send();
         $kernel->terminate($request, $response);
-
-        $before = ($this->instances)();
-        $this->dispatch(new Events\RequestTerminated($this->app, $this->app, $request, $response));
-        $this->keepReplacements($before, ($this->instances)(), $booted);
+        $this->end(new Events\RequestTerminated($this->app, $this->app, $request, $response), $booted);
     }
 
     /** Where LARAVEL_OCTANE is set, Laravel leaves a response's generator for the server to run. */
@@ -188,7 +214,7 @@ final class Octane
      */
     private function keepListeners(array $before, array $after): void
     {
-        foreach (self::REQUEST_EVENTS as $event) {
+        foreach (self::OPERATION_EVENTS as $event) {
             foreach (array_slice($after[$event] ?? [], count($before[$event] ?? [])) as $listener) {
                 $this->lateListeners[$event][self::codeOf($listener)] = $listener;
             }

@@ -71,8 +71,12 @@ final class Runner
                 Carbon::setLocale($dateLocale);
             }
         };
+        // Each starts with a reset too, since a destructor can use the application after the last one.
+        $beforeCall = static function () use ($reset, $octane): void {
+            $reset();
+            $octane?->beginTask();
+        };
         $handle = function () use ($reset, $octane, $booted): void {
-            // Again, since a destructor can use the application after the last request's reset.
             $reset();
             $octane ? $octane->handle($booted) : $this->handle();
         };
@@ -83,7 +87,13 @@ final class Runner
             }
             $reset();
         };
-        (new KernelLoop($handle, $cleanUp, (new HandleExceptions())->handleShutdown(...)))->run();
+        (new KernelLoop(
+            handle: $handle,
+            beforeCall: $beforeCall,
+            afterCall: static fn (): null => $octane?->endTask($booted),
+            cleanUp: $cleanUp,
+            reportFatal: (new HandleExceptions())->handleShutdown(...),
+        ))->run();
 
         // A request that was cut short had no reset, so handlers may still hold its records.
         $connections->takeBack();

@@ -50,7 +50,14 @@ final class KernelRunner implements RunnerInterface
             $this->doctrine = Doctrine::of($this->kernel->getContainer());
             $this->loggers = new Loggers($this->kernel->getContainer());
         }
-        (new KernelLoop($this->handle(...), $this->cleanUp(...), ErrorHandler::handleFatalError(...)))->run();
+        (new KernelLoop(
+            handle: $this->handle(...),
+            beforeCall: $this->prepare(...),
+            // The kernel resets them only after a request that it has handled.
+            afterCall: $this->resetServices(...),
+            cleanUp: $this->cleanUp(...),
+            reportFatal: ErrorHandler::handleFatalError(...),
+        ))->run();
         // A request that was cut short had no reset, so log handlers may still hold its records.
         $this->resetServices();
         $this->kernel?->shutdown();
@@ -83,12 +90,17 @@ final class KernelRunner implements RunnerInterface
         $this->proxies = in_array('REMOTE_ADDR', $proxies, true) ? $proxies : [];
     }
 
-    private function handle(): void
+    private function prepare(): void
     {
         // Again, since a destructor can use the services after the last request's reset.
         $this->resetServices();
         $this->twig?->restore();
         $this->doctrine?->restoreFilters();
+    }
+
+    private function handle(): void
+    {
+        $this->prepare();
         if ($this->proxies) {
             Request::setTrustedProxies($this->proxies, Request::getTrustedHeaderSet());
         }

@@ -163,6 +163,7 @@ final class Provider extends ServiceProvider
             'fatal' => [$log(), eval('final class Twice {} final class Twice {}')],
             'logged' => (string) @file_get_contents(storage_path("$channel.log")),
             'env' => $this->environment(request('name'), $user),
+            'java' => callsFromJava(request('code'), request('folder')),
             'uid' => Log::channel('stamped')->getProcessors()[0]->getUid(),
         }];
     }

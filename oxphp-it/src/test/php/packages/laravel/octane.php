@@ -57,6 +57,20 @@ namespace Laravel\Octane\Events {
         ) {
         }
     }
+
+    final class TaskReceived
+    {
+        public function __construct(public Application $app, public Application $sandbox, public $data)
+        {
+        }
+    }
+
+    final class TaskTerminated implements OperationTerminated
+    {
+        public function __construct(public Application $app, public Application $sandbox, public $data, public $result)
+        {
+        }
+    }
 }
 
 namespace Laravel\Octane\Listeners {

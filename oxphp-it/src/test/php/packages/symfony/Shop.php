@@ -43,11 +43,19 @@ final class OwnerFilter extends SQLFilter
 
 final class Controller
 {
+    public static self $instance;
+
     public function __construct(
         private readonly EntityManagerInterface $manager,
         private readonly Logger $log,
         private readonly string $logFile,
     ) {
+        self::$instance = $this;
+    }
+
+    public static function answer(string $what, array $query = []): mixed
+    {
+        return json_decode((self::$instance)($what, new Request($query))->getContent())->is;
     }
 
     public function __invoke(string $what, Request $request): JsonResponse
@@ -87,6 +95,7 @@ final class Controller
             'exit' => exit($this->log->info($request->query->get('text')) ?? 'left'),
             'logged' => is_file($this->logFile . $user) ? file_get_contents($this->logFile . $user) : '',
             'env' => $_ENV['APP_ENV'] . ',' . ($_ENV['TENANT'] ??= $user),
+            'java' => callsFromJava($request->query->get('code'), $request->query->get('folder')),
             'worker' => (string) Worker::current()->startTime(),
         }]);
     }

@@ -35,6 +35,8 @@ class PhpClientIT extends PhpTest {
           function __call($name, $arguments) { return 'magic'; }
           function __toString() { return 'magic'; }
       });
+      $GLOBALS['steps'] = '';
+      OxPHP\\Jakarta\\Service::surround(fn () => $GLOBALS['steps'] .= '(', fn () => $GLOBALS['steps'] .= ')');
       $outer = thrown(fn () => OxPHP\\Jakarta\\Service::expose('service', new stdClass()));""";
 
   private static final Fixture BLOCKING = fixture(Mode.WORKER).bootstrap(BeanIT.HELPERS + EXPOSE);
@@ -201,6 +203,18 @@ class PhpClientIT extends PhpTest {
                 "set_time_limit(0); echo bean('caller')->call('%s', 'return 1;');".formatted(what)))
         .startsWith("NOT_RUN " + label + "(): No worker is free")
         .contains("RUNTIME_HOOKS=java");
+  }
+
+  @Test
+  void aCallIsSurroundedAlsoWhenItThrows() {
+    App app = shared(HOOKED);
+    app.run("$GLOBALS['steps'] = '';");
+
+    nested(app, "run", "$GLOBALS['steps'] .= 'returns'; return '';");
+    nested(app, "run", "$GLOBALS['steps'] .= 'throws'; throw new Error();");
+    nested(app, "run", "$GLOBALS['steps'] .= 'exits'; exit;");
+
+    assertThat(app.run("echo $GLOBALS['steps'];")).isEqualTo("(returns)(throws)(exits");
   }
 
   @Test

@@ -16,7 +16,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The Laravel example with the packages of src/test/php/packages/laravel, on one worker. */
 class LaravelPackagesIT extends PhpTest {
   private static final Fixture EXAMPLE =
-      Fixture.example("laravel").set("PHP_WORKERS", "1").set("QUEUE_WAIT_TIMEOUT_MS", "0");
+      JavaCalls.allowedIn(Fixture.example("laravel"))
+          .set("PHP_WORKERS", "1")
+          .set("QUEUE_WAIT_TIMEOUT_MS", "0");
 
   private final Fixture withOctane =
       install(
@@ -187,6 +189,28 @@ class LaravelPackagesIT extends PhpTest {
         .contains("RequestReceived,RequestHandled,RequestTerminated,")
         .contains("RequestReceived,RequestHandled,WorkerErrorOccurred,")
         .doesNotContain("uploads unchecked");
+  }
+
+  @Test
+  void aCallFromJavaLeavesNothingToTheNext() {
+    String code =
+        """
+        $seen = config('app.user', 'nobody');
+        config(['app.user' => 'ann']);
+        return "$seen,";""";
+
+    assertThat(JavaCalls.twice(app, "/acme/java", code)).isEqualTo("nobody,nobody,");
+  }
+
+  @Test
+  void packagesThatListenToOctaneCleanUpAfterACallFromJava() {
+    String code =
+        """
+        $seen = Acme\\OctaneUser::$users['terminated'] ?? 'nobody';
+        Acme\\OctaneUser::$users['terminated'] = 'ann';
+        return "$seen,";""";
+
+    assertThat(JavaCalls.twice(shared(withOctane), "/acme/java", code)).isEqualTo("nobody,nobody,");
   }
 
   private static List<String> counts(App app, String service) {

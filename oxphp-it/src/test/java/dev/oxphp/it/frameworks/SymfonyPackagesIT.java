@@ -20,7 +20,7 @@ class SymfonyPackagesIT extends PhpTest {
 
   SymfonyPackagesIT() {
     super(
-        Fixture.example("symfony")
+        JavaCalls.allowedIn(Fixture.example("symfony"))
             .set("PHP_WORKERS", "1")
             .set("QUEUE_WAIT_TIMEOUT_MS", "0")
             .file("shop/Shop.php", read(SOURCES + "Shop.php"))
@@ -55,6 +55,7 @@ class SymfonyPackagesIT extends PhpTest {
                     require_once __DIR__ . '/shop/Shop.php';
                     require_once __DIR__ . '/shop/Registry.php';
                     require_once __DIR__ . '/shop/Pages.php';
+                    require_once __DIR__ . '/packages/java-calls.php';
                     """
                         .formatted(libraries())));
   }
@@ -155,6 +156,31 @@ class SymfonyPackagesIT extends PhpTest {
     assertThat(answer("env?user=ann")).isEqualTo("prod,ann");
 
     assertThat(answer("env")).isEqualTo("prod,");
+  }
+
+  @Test
+  void aCallFromJavaLeavesNothingToTheNext() {
+    String code =
+        """
+        $answer = App\\Shop\\Controller::answer(...);
+        $notes = $answer('notes');
+        $answer('edit', ['user' => 'ann']);
+        $answer('begin');
+        return "$notes,";""";
+
+    assertThat(JavaCalls.twice(app, "/shop/java", code)).isEqualTo("hello,hello,");
+  }
+
+  @Test
+  void aCallFromJavaCostsTheWorkerOnlyIfItIsCutShort() {
+    String worker = answer("worker");
+
+    assertThat(JavaCalls.twice(app, "/shop/java", "throw new Error('no');"))
+        .startsWith("Error: no");
+    assertThat(answer("worker")).isEqualTo(worker);
+
+    assertThat(JavaCalls.twice(app, "/shop/java", "exit;")).startsWith("FAILED");
+    assertThat(answer("worker")).isNotEqualTo(worker);
   }
 
   private JsonObject shop(String path) {
