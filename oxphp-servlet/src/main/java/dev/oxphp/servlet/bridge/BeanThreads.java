@@ -1,7 +1,8 @@
 package dev.oxphp.servlet.bridge;
 
 import dev.oxphp.engine.log.Log;
-import dev.oxphp.servlet.bridge.Wire.Status;
+import dev.oxphp.servlet.values.BridgeException;
+import dev.oxphp.servlet.values.Wire.Status;
 import jakarta.enterprise.concurrent.ContextService;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;

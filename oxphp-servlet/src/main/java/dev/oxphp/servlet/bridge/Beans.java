@@ -1,6 +1,8 @@
 package dev.oxphp.servlet.bridge;
 
-import dev.oxphp.servlet.bridge.Wire.Status;
+import dev.oxphp.servlet.values.Arguments;
+import dev.oxphp.servlet.values.BridgeException;
+import dev.oxphp.servlet.values.Wire.Status;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;

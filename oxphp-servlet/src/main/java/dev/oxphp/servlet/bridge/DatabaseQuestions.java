@@ -2,7 +2,6 @@ package dev.oxphp.servlet.bridge;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.oxphp.servlet.bridge.Wire.Status;
 import dev.oxphp.servlet.database.DataSources;
 import dev.oxphp.servlet.database.Input;
 import dev.oxphp.servlet.database.RequestDatabases;
@@ -11,6 +10,10 @@ import dev.oxphp.servlet.database.RequestDatabases.Pdo;
 import dev.oxphp.servlet.database.Source;
 import dev.oxphp.servlet.database.Statements;
 import dev.oxphp.servlet.tracing.Place;
+import dev.oxphp.servlet.values.Answer;
+import dev.oxphp.servlet.values.BridgeException;
+import dev.oxphp.servlet.values.Question;
+import dev.oxphp.servlet.values.Wire.Status;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Arrays;

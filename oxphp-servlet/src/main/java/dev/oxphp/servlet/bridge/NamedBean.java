@@ -2,7 +2,10 @@ package dev.oxphp.servlet.bridge;
 
 import com.fasterxml.jackson.databind.JavaType;
 import dev.oxphp.servlet.PhpCallable;
-import dev.oxphp.servlet.bridge.Wire.Status;
+import dev.oxphp.servlet.values.Answer;
+import dev.oxphp.servlet.values.Arguments;
+import dev.oxphp.servlet.values.BridgeException;
+import dev.oxphp.servlet.values.Wire.Status;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;

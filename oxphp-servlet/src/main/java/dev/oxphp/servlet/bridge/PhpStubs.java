@@ -2,6 +2,9 @@ package dev.oxphp.servlet.bridge;
 
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.type.TypeFactory;
+import dev.oxphp.servlet.values.Arguments;
+import dev.oxphp.servlet.values.BeanProperties;
+import dev.oxphp.servlet.values.PhpTypes;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.lang.reflect.Type;

@@ -3,11 +3,14 @@ package dev.oxphp.servlet.bridge;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.oxphp.engine.exchange.Bridge;
-import dev.oxphp.servlet.bridge.Wire.Status;
 import dev.oxphp.servlet.database.RequestDatabases;
 import dev.oxphp.servlet.tracing.PhpSpans;
 import dev.oxphp.servlet.tracing.Place;
 import dev.oxphp.servlet.transfer.RequestHandle;
+import dev.oxphp.servlet.values.Answer;
+import dev.oxphp.servlet.values.BridgeException;
+import dev.oxphp.servlet.values.Question;
+import dev.oxphp.servlet.values.Wire.Status;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;

@@ -2,8 +2,9 @@ package dev.oxphp.servlet.bridge;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.oxphp.servlet.bridge.Wire.Status;
 import dev.oxphp.servlet.transfer.RequestHandle;
+import dev.oxphp.servlet.values.BridgeException;
+import dev.oxphp.servlet.values.Wire.Status;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpSession;
 import java.util.Objects;

@@ -3,6 +3,7 @@ package dev.oxphp.servlet.bridge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.oxphp.servlet.tracing.PhpSpans;
+import dev.oxphp.servlet.values.Question;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,4 @@
-package dev.oxphp.servlet.bridge;
+package dev.oxphp.servlet.values;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

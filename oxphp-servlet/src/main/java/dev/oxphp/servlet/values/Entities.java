@@ -1,4 +1,4 @@
-package dev.oxphp.servlet.bridge;
+package dev.oxphp.servlet.values;
 
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.Entity;

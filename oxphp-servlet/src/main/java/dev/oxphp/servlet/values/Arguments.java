@@ -1,4 +1,4 @@
-package dev.oxphp.servlet.bridge;
+package dev.oxphp.servlet.values;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -15,7 +15,7 @@ import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
-import dev.oxphp.servlet.bridge.Wire.Status;
+import dev.oxphp.servlet.values.Wire.Status;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
@@ -27,9 +27,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Gives PHP's values the types of a method's parameters, as strictly as {@code strict_types}. */
-final class Arguments {
+public final class Arguments {
   /** Its own, because the shared one would keep this deployment's classes after it has gone. */
-  final TypeFactory types = TypeFactory.defaultInstance().withModifier(null);
+  public final TypeFactory types = TypeFactory.defaultInstance().withModifier(null);
 
   private final ObjectMapper mapper =
       JsonMapper.builder()
@@ -45,13 +45,13 @@ final class Arguments {
           .build();
 
   /** The types of the parameters, with the type variables that {@code beanType} fixes. */
-  List<JavaType> parametersOf(Method method, Type beanType) {
+  public List<JavaType> parametersOf(Method method, Type beanType) {
     return Arrays.stream(method.getGenericParameterTypes())
         .map(type -> resolve(type, method, beanType))
         .toList();
   }
 
-  JavaType resultOf(Method method, Type beanType) {
+  public JavaType resultOf(Method method, Type beanType) {
     return resolve(method.getGenericReturnType(), method, beanType);
   }
 
@@ -60,7 +60,8 @@ final class Arguments {
     return types.resolveMemberType(type, owner.getBindings());
   }
 
-  @Nullable Object[] bind(String method, List<JavaType> parameters, List<@Nullable Object> values) {
+  public @Nullable Object[] bind(
+      String method, List<JavaType> parameters, List<@Nullable Object> values) {
     @Nullable Object[] bound = new Object[values.size()];
     for (int i = 0; i < bound.length; i++) {
       int position = i + 1;
@@ -71,7 +72,7 @@ final class Arguments {
   }
 
   /** {@code subject} says what the value is, for the message of a {@link BridgeException}. */
-  @Nullable Object convert(@Nullable Object value, JavaType type, Supplier<String> subject) {
+  public @Nullable Object convert(@Nullable Object value, JavaType type, Supplier<String> subject) {
     try {
       return mapper.convertValue(value, type);
     } catch (IllegalArgumentException e) {

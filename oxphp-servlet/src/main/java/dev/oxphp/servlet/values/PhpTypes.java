@@ -1,9 +1,9 @@
-package dev.oxphp.servlet.bridge;
+package dev.oxphp.servlet.values;
 
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.databind.util.ClassUtil;
-import dev.oxphp.servlet.bridge.Shape.Property;
+import dev.oxphp.servlet.values.Shape.Property;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.AnnotatedType;
@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Says in PHPDoc's words what PHP gets for a Java type, or what it may give for one. */
-final class PhpTypes {
+public final class PhpTypes {
   /** Entities refer to each other, and each path through them would be spelt out. */
   private static final int MAX_SHAPES = 4;
 
@@ -50,13 +50,13 @@ final class PhpTypes {
   private final boolean toJava;
   private final List<JavaType> enclosing = new ArrayList<>();
 
-  PhpTypes(TypeFactory types, boolean toJava) {
+  public PhpTypes(TypeFactory types, boolean toJava) {
     this.types = types;
     this.toJava = toJava;
   }
 
   /** Of a result, a parameter or a property. It may be null if it is boxed, or marked so. */
-  String of(JavaType type, AnnotatedElement declaration, AnnotatedType use) {
+  public String of(JavaType type, AnnotatedElement declaration, AnnotatedType use) {
     String text = of(type);
     boolean boxed = !type.isPrimitive() && ClassUtil.primitiveType(type.getRawClass()) != null;
     boolean marked =
@@ -152,7 +152,7 @@ final class PhpTypes {
   }
 
   /** A string's literal that can't end the comment that it is in. */
-  static String quoted(String text) {
+  public static String quoted(String text) {
     return "'" + text.replaceAll("['\\\\]", "\\\\$0").replace("*/", "*\\/") + "'";
   }
 }

@@ -1,11 +1,11 @@
-package dev.oxphp.servlet.bridge;
+package dev.oxphp.servlet.values;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.oxphp.servlet.bridge.Wire.Status;
-import dev.oxphp.servlet.bridge.Wire.Tag;
-import dev.oxphp.servlet.bridge.Wire.Topic;
 import dev.oxphp.servlet.tracing.PhpSpans;
+import dev.oxphp.servlet.values.Wire.Status;
+import dev.oxphp.servlet.values.Wire.Tag;
+import dev.oxphp.servlet.values.Wire.Topic;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.DateTimeException;
@@ -26,18 +26,18 @@ import org.jspecify.annotations.Nullable;
  * reading takes time and memory in proportion to the bytes that arrived, and fails only with a
  * {@link BridgeException}.
  */
-final class Question {
+public final class Question {
   private static final Topic[] TOPICS = Topic.values();
   private static final Tag[] TAGS = Tag.values();
 
-  final Topic topic;
+  public final Topic topic;
 
   /** Which Fiber asks. Only a request that is traced tells. */
-  final long fiber;
+  public final long fiber;
 
   private final ByteBuffer input;
 
-  Question(byte[] bytes) {
+  public Question(byte[] bytes) {
     input = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
     Topic first = oneOf(TOPICS, "topic");
     fiber = first == Topic.IN_FIBER ? integer() : PhpSpans.NO_FIBER;
@@ -45,7 +45,7 @@ final class Question {
   }
 
   /** The next value, which is an integer. */
-  long integer() {
+  public long integer() {
     Tag tag = oneOf(TAGS, "tag");
     if (tag != Tag.INTEGER) {
       throw malformed(tag + " in place of an integer");
@@ -54,7 +54,7 @@ final class Question {
   }
 
   /** The next value, which is a string. */
-  byte[] bytes() {
+  public byte[] bytes() {
     Tag tag = oneOf(TAGS, "tag");
     if (tag != Tag.STRING) {
       throw malformed(tag + " in place of a string");
@@ -62,11 +62,11 @@ final class Question {
     return content();
   }
 
-  String text() {
+  public String text() {
     return new String(bytes(), UTF_8);
   }
 
-  boolean hasMore() {
+  public boolean hasMore() {
     return input.hasRemaining();
   }
 
@@ -74,7 +74,7 @@ final class Question {
    * All that are left, as Boolean, Long, Double, String, byte[] if not UTF-8, List, Map,
    * ZonedDateTime and TemporalAmount.
    */
-  List<@Nullable Object> values() {
+  public List<@Nullable Object> values() {
     List<@Nullable Object> values = new ArrayList<>();
     while (input.hasRemaining()) {
       values.add(value(0));

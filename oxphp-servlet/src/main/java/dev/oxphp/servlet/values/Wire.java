@@ -1,12 +1,12 @@
-package dev.oxphp.servlet.bridge;
+package dev.oxphp.servlet.values;
 
 /** The constants of {@code src-php/sapi/jakarta/wire.h}, in its order; it describes the bytes. */
-final class Wire {
+public final class Wire {
   /** How deep lists, maps and objects may nest. */
   static final int MAX_DEPTH = 64;
 
   /** How a question begins. */
-  enum Topic {
+  public enum Topic {
     USER,
     IN_ROLE,
     ATTRIBUTE,
@@ -42,7 +42,7 @@ final class Wire {
   }
 
   /** How an answer begins. Each but the first is a class of PHP exception. */
-  enum Status {
+  public enum Status {
     OK,
     JAVA_EXCEPTION,
     INVALID_ARGUMENT,

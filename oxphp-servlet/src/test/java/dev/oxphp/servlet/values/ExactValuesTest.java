@@ -1,4 +1,4 @@
-package dev.oxphp.servlet.bridge;
+package dev.oxphp.servlet.values;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

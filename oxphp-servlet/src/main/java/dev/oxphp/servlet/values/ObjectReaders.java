@@ -1,4 +1,4 @@
-package dev.oxphp.servlet.bridge;
+package dev.oxphp.servlet.values;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;

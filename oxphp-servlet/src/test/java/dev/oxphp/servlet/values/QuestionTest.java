@@ -1,4 +1,4 @@
-package dev.oxphp.servlet.bridge;
+package dev.oxphp.servlet.values;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JavaType;
 import com.sun.management.ThreadMXBean;
-import dev.oxphp.servlet.bridge.Wire.Status;
-import dev.oxphp.servlet.bridge.Wire.Tag;
-import dev.oxphp.servlet.bridge.Wire.Topic;
+import dev.oxphp.servlet.values.Wire.Status;
+import dev.oxphp.servlet.values.Wire.Tag;
+import dev.oxphp.servlet.values.Wire.Topic;
 import java.io.ByteArrayOutputStream;
 import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;

@@ -1,11 +1,11 @@
-package dev.oxphp.servlet.bridge;
+package dev.oxphp.servlet.values;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.oxphp.engine.exchange.Bridge;
-import dev.oxphp.servlet.bridge.Shape.Property;
-import dev.oxphp.servlet.bridge.Wire.Status;
-import dev.oxphp.servlet.bridge.Wire.Tag;
+import dev.oxphp.servlet.values.Shape.Property;
+import dev.oxphp.servlet.values.Wire.Status;
+import dev.oxphp.servlet.values.Wire.Tag;
 import jakarta.json.JsonNumber;
 import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * Shape}, and calls no getter of any other, so that an answer can't become a way into the JVM.
  */
 @SuppressWarnings("EnumOrdinal") // The positions are what crosses.
-final class ValueWriter {
+public final class ValueWriter {
   private static final int MAX_PLAIN_SCALE = 1000;
   private static final String NOT_LOADED =
       "it is a lazy association that is not loaded. Fetch it, or mark it @JsonbTransient";
@@ -62,7 +62,7 @@ final class ValueWriter {
   private final List<Level> levels = new ArrayList<>();
   private ByteBuffer output = ByteBuffer.allocate(128).order(ByteOrder.nativeOrder());
 
-  ValueWriter(Status status, Predicate<Class<?>> allowsBean) {
+  public ValueWriter(Status status, Predicate<Class<?>> allowsBean) {
     this.allowsBean = allowsBean;
     output.putInt(status.ordinal());
   }
@@ -71,13 +71,13 @@ final class ValueWriter {
    * Throws a {@link BridgeException} for a value that can't cross, and a {@link
    * CompletionException} with what a getter threw.
    */
-  byte[] write(@Nullable Object value) {
+  public byte[] write(@Nullable Object value) {
     value(value);
     return Arrays.copyOf(output.array(), output.position());
   }
 
   /** Writes a list that is only a frame, and so doesn't count as a level. */
-  byte[] writeEach(List<@Nullable Object> values) {
+  public byte[] writeEach(List<@Nullable Object> values) {
     begin(Tag.LIST, Integer.BYTES).putInt(values.size());
     values.forEach(this::value);
     return Arrays.copyOf(output.array(), output.position());

@@ -1,4 +1,4 @@
-package dev.oxphp.servlet.bridge;
+package dev.oxphp.servlet.values;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.databind.util.ClassUtil;
-import dev.oxphp.servlet.bridge.Shape.Property;
+import dev.oxphp.servlet.values.Shape.Property;
 import jakarta.json.bind.adapter.JsonbAdapter;
 import java.io.IOException;
 import java.lang.reflect.Constructor;

@@ -1,6 +1,6 @@
-package dev.oxphp.servlet.bridge;
+package dev.oxphp.servlet.values;
 
-import dev.oxphp.servlet.bridge.Shape.Property;
+import dev.oxphp.servlet.values.Shape.Property;
 import jakarta.json.bind.annotation.JsonbProperty;
 import jakarta.json.bind.annotation.JsonbPropertyOrder;
 import jakarta.json.bind.annotation.JsonbTransient;
@@ -35,7 +35,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a class's properties by the rules of JSON-B 3.0. */
-final class BeanProperties {
+public final class BeanProperties {
   private static final Pattern ACCESSOR = Pattern.compile("(get|is|set)(\\P{Ll})(\\p{Lu})?.*");
 
   /** They write or read JSON's text. One may hide something, so it can't be passed over. */
@@ -73,7 +73,7 @@ final class BeanProperties {
   }
 
   /** The class, its superclasses but Object, and then their interfaces. */
-  static List<Class<?>> hierarchyOf(Class<?> type) {
+  public static List<Class<?>> hierarchyOf(Class<?> type) {
     List<Class<?>> all = new ArrayList<>();
     for (Class<?> each = type; each != null && each != Object.class; each = each.getSuperclass()) {
       all.add(each);

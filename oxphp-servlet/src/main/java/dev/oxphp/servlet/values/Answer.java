@@ -1,7 +1,7 @@
-package dev.oxphp.servlet.bridge;
+package dev.oxphp.servlet.values;
 
-import dev.oxphp.servlet.bridge.Wire.Status;
 import dev.oxphp.servlet.transfer.RequestHandle;
+import dev.oxphp.servlet.values.Wire.Status;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,19 +11,19 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What PHP is told: a status and one value. */
-final class Answer {
+public final class Answer {
   private static final int MAX_CAUSES = 8;
   private static final int MAX_MESSAGE_CHARS = 8192;
 
   private Answer() {}
 
   /** Throws a {@link BridgeException} for a value that can't cross. */
-  static byte[] of(@Nullable Object value) {
+  public static byte[] of(@Nullable Object value) {
     return write(Status.OK, value);
   }
 
   /** PHP may name any attribute, so the getters of the container's own objects are not called. */
-  static byte[] ofAttribute(@Nullable Object value) {
+  public static byte[] ofAttribute(@Nullable Object value) {
     return new ValueWriter(Status.OK, Answer::isApplications).write(value);
   }
 
@@ -36,7 +36,7 @@ final class Answer {
   }
 
   /** Never throws, though an exception's own methods may. */
-  static byte[] ofFailure(Throwable failure) {
+  public static byte[] ofFailure(Throwable failure) {
     if ((failure instanceof CompletionException || failure instanceof InvocationTargetException)
         && failure.getCause() != null) {
       return ofFailure(failure.getCause());
