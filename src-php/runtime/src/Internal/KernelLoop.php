@@ -7,6 +7,8 @@ namespace OxPHP\Runtime\Internal;
 use Closure;
 use OxPHP\Jakarta\Service;
 use OxPHP\Server\Worker;
+use ReflectionClass;
+use Symfony\Component\HttpFoundation\Request;
 use Throwable;
 
 /**
@@ -26,6 +28,8 @@ final class KernelLoop
     private readonly array $environment;
     /** @var array<string, mixed> */
     private readonly array $bootEnv;
+    /** @var Closure(): void Puts back the trusted proxies and hosts, and the formats, which are static. */
+    private readonly Closure $restoreRequestClass;
     private bool $completed = false;
 
     /**
@@ -46,6 +50,8 @@ final class KernelLoop
     ) {
         $this->environment = array_intersect_key($_SERVER, $_ENV);
         $this->bootEnv = $_ENV;
+        $statics = (new ReflectionClass(Request::class))->getStaticProperties();
+        $this->restoreRequestClass = Restorers::ofStatics(Request::class, $statics);
     }
 
     /** False under another server, on the command line and in traditional mode. */
@@ -88,6 +94,7 @@ final class KernelLoop
 
         $_ENV = $this->bootEnv;
         $_SERVER += $this->environment;
+        ($this->restoreRequestClass)();
     }
 
     private function end(): void

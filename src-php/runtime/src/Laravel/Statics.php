@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace OxPHP\Runtime\Laravel;
 
 use Closure;
+use OxPHP\Runtime\Internal\Restorers;
 use ReflectionClass;
 use ReflectionProperty;
 
@@ -23,7 +24,7 @@ final class Statics
     /** @var array<class-string, array<string, mixed>> By class and name. */
     private array $saved = [];
 
-    /** @var array<class-string, Closure(): void> Each puts back one class's, faster than reflection. */
+    /** @var array<class-string, Closure(): void> Each puts back one class's. */
     private array $restorers = [];
 
     /** @var array<string, true> The classes that were asked for since the last restore. */
@@ -71,11 +72,7 @@ final class Statics
     {
         if ($values) {
             $this->saved[$class] = $values;
-            $this->restorers[$class] = Closure::bind(static function () use ($values): void {
-                foreach ($values as $name => $value) {
-                    self::${$name} = $value;
-                }
-            }, null, $class);
+            $this->restorers[$class] = Restorers::ofStatics($class, $values);
         }
     }
 

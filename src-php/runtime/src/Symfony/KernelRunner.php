@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace OxPHP\Runtime\Symfony;
 
 use OxPHP\Runtime\Internal\KernelLoop;
+use OxPHP\Server\Worker;
 use Symfony\Component\DependencyInjection\ContainerInterface;
 use Symfony\Component\ErrorHandler\ErrorHandler;
 use Symfony\Component\HttpFoundation\Request;
@@ -24,6 +25,8 @@ use Symfony\Component\Runtime\RunnerInterface;
 final class KernelRunner implements RunnerInterface
 {
     private readonly ?KernelInterface $kernel;
+
+    private ?CoreServices $core = null;
 
     private ?Twig $twig = null;
 
@@ -49,6 +52,7 @@ final class KernelRunner implements RunnerInterface
             $this->twig = Twig::of($this->kernel->getContainer());
             $this->doctrine = Doctrine::of($this->kernel->getContainer());
             $this->loggers = new Loggers($this->kernel->getContainer());
+            $this->core = new CoreServices($this->kernel->getContainer());
         }
         (new KernelLoop(
             handle: $this->handle(...),
@@ -94,6 +98,7 @@ final class KernelRunner implements RunnerInterface
     {
         // Again, since a destructor can use the services after the last request's reset.
         $this->resetServices();
+        $this->core?->restore();
         $this->twig?->restore();
         $this->doctrine?->restoreFilters();
     }
@@ -121,6 +126,10 @@ final class KernelRunner implements RunnerInterface
         $this->doctrine?->rollBack();
         $this->loggers?->restore();
         $this->kernel?->boot();
+        if ($this->core?->haveListenersChanged()) {
+            error_log('A request has added or removed an event listener, so its worker is replaced');
+            Worker::current()->scheduleExit();
+        }
     }
 
     private function resetServices(): void

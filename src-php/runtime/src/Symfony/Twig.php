@@ -5,10 +5,12 @@ declare(strict_types=1);
 namespace OxPHP\Runtime\Symfony;
 
 use Closure;
+use OxPHP\Runtime\Internal\Restorers;
 use Symfony\Component\DependencyInjection\Container;
 use Symfony\Component\DependencyInjection\ContainerInterface;
 use Twig\Environment;
 use Twig\Extension\CoreExtension;
+use Twig\Extension\EscaperExtension;
 use Twig\Extension\SandboxExtension;
 use Twig\ExtensionSet;
 use Twig\Extra\Intl\IntlExtension;
@@ -31,6 +33,7 @@ final class Twig
         ],
         ExtensionSet::class => ['initialized', 'runtimeInitialized'],
         CoreExtension::class => ['dateFormats', 'numberFormat', 'timezone'],
+        EscaperExtension::class => ['defaultStrategy'],
         SandboxExtension::class => ['policy', 'sandboxed'],
         IntlExtension::class => ['dateFormatters', 'numberFormatters'],
     ];
@@ -61,10 +64,10 @@ final class Twig
     private function __construct(private readonly Environment $twig)
     {
         $extensions = (fn (): object => $this->extensionSet)->bindTo($twig, Environment::class)();
-        $this->choices = self::record([$twig, $extensions, ...$twig->getExtensions()], self::CHOICES);
+        $this->choices = Restorers::ofObjects([$twig, $extensions, ...$twig->getExtensions()], self::CHOICES);
         $loaders = self::withNested($twig->getLoader());
-        $this->loaders = self::record($loaders, self::LOADERS);
-        $this->loaderCaches = self::record($loaders, self::LOADER_CACHES);
+        $this->loaders = Restorers::ofObjects($loaders, self::LOADERS);
+        $this->loaderCaches = Restorers::ofObjects($loaders, self::LOADER_CACHES);
         $this->forgetTemplates = (function (bool $debug, bool $strictVariables): void {
             // A template's object remembers its parent, which depends on the loader. Its class stays.
             $this->loadedTemplates = [];
@@ -90,12 +93,12 @@ final class Twig
 
     public function restore(): void
     {
-        if (self::putBack($this->loaders)) {
-            self::putBack($this->loaderCaches);
+        if (Restorers::run($this->loaders)) {
+            Restorers::run($this->loaderCaches);
         }
         $debug = $this->twig->isDebug();
         $strictVariables = $this->twig->isStrictVariables();
-        self::putBack($this->choices);
+        Restorers::run($this->choices);
         ($this->forgetTemplates)($debug, $strictVariables);
     }
 
@@ -105,48 +108,5 @@ final class Twig
         $nested = $loader instanceof ChainLoader ? $loader->getLoaders() : [];
 
         return array_merge([$loader], ...array_map(self::withNested(...), $nested));
-    }
-
-    /**
-     * @param array<object> $objects
-     * @param array<class-string, list<string>> $properties
-     * @return list<Closure(): bool> each puts back one object's properties, and says if they had changed
-     */
-    private static function record(array $objects, array $properties): array
-    {
-        $restorers = [];
-        foreach ($objects as $object) {
-            foreach ($properties as $class => $names) {
-                if (!$object instanceof $class) {
-                    continue;
-                }
-                $all = (fn (): array => get_object_vars($this))->bindTo($object, $class)();
-                $saved = array_intersect_key($all, array_flip($names));
-                $restorers[] = (function () use ($saved): bool {
-                    $changed = false;
-                    foreach ($saved as $name => $value) {
-                        if ($this->$name !== $value) {
-                            $this->$name = $value;
-                            $changed = true;
-                        }
-                    }
-
-                    return $changed;
-                })->bindTo($object, $class);
-            }
-        }
-
-        return $restorers;
-    }
-
-    /** @param list<Closure(): bool> $restorers */
-    private static function putBack(array $restorers): bool
-    {
-        $changed = false;
-        foreach ($restorers as $restore) {
-            $changed = $restore() || $changed;
-        }
-
-        return $changed;
     }
 }

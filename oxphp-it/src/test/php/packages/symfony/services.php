@@ -42,5 +42,7 @@ return static function (ContainerConfigurator $container): void {
     ]);
     $services->set('policy', SecurityPolicy::class);
     $services->set(SandboxExtension::class)->args([service('policy')])->tag('twig.extension');
+    $services->set('core', Core::class)->public()
+        ->args([service('service_container'), service('twig'), service('security.token_storage')]);
     $services->set('pages', Pages::class)->public()->args([service('twig'), '%kernel.project_dir%']);
 };

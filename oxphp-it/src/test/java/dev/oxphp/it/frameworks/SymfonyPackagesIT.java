@@ -25,6 +25,7 @@ class SymfonyPackagesIT extends PhpTest {
             .set("QUEUE_WAIT_TIMEOUT_MS", "0")
             .file("shop/Shop.php", read(SOURCES + "Shop.php"))
             .file("shop/Registry.php", read(SOURCES + "Registry.php"))
+            .file("shop/Core.php", read(SOURCES + "Core.php"))
             .file("shop/Pages.php", read(SOURCES + "Pages.php"))
             .file("templates/frame.txt.twig", "plain {% block body '' %}")
             .file("themes/ann/frame.txt.twig", "ann's {% block body '' %}")
@@ -44,6 +45,7 @@ class SymfonyPackagesIT extends PhpTest {
                         """
                         $routes->add('shop', '/shop/{what}')->controller('shop');
                         $routes->add('pages', '/shop/page/{what}')->controller('pages');
+                        $routes->add('core', '/shop/core/{what}')->controller('core');
                         $routes->import("""))
             .file(
                 "autoload.php",
@@ -54,6 +56,7 @@ class SymfonyPackagesIT extends PhpTest {
                     require_once 'Monolog/autoload.php';
                     require_once __DIR__ . '/shop/Shop.php';
                     require_once __DIR__ . '/shop/Registry.php';
+                    require_once __DIR__ . '/shop/Core.php';
                     require_once __DIR__ . '/shop/Pages.php';
                     require_once __DIR__ . '/packages/java-calls.php';
                     """
@@ -136,6 +139,25 @@ class SymfonyPackagesIT extends PhpTest {
     assertThat(answer("page/" + choice)).isEqualTo(page);
 
     assertThat(answer("page/show")).isEqualTo(PLAIN_PAGE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"stack", "context", "fallback", "hosts", "escaping", "late-login"})
+  void whatARequestLeavesInSymfonysOwnServicesEndsWithIt(String place) {
+    String worker = answer("worker");
+
+    assertThat(answer("core/" + place + "?user=ann")).contains("ann");
+
+    assertThat(answer("core/" + place)).doesNotContain("ann");
+    assertThat(answer("worker")).isEqualTo(worker);
+  }
+
+  @Test
+  void aListenerThatARequestAddsRunsForNoOther() {
+    assertThat(answer("core/listener?user=ann")).contains("ann");
+
+    assertThat(answer("core/listener")).doesNotContain("ann");
+    expectInLog(app, "added or removed an event listener");
   }
 
   @Test
