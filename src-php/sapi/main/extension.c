@@ -46,6 +46,17 @@ static PHP_MINIT_FUNCTION(oxphp) {
     return ox_request_startup() ? SUCCESS : FAILURE;
 }
 
+/*
+ * A debug PHP asserts that nothing is left half done, unless it knows of a fatal error. Any other
+ * is not told, since it would then drop what the bootstrap's stream filters still hold.
+ */
+static PHP_RSHUTDOWN_FUNCTION(oxphp) {
+    if (ZEND_DEBUG && ox && ox->outlived_bailout) {
+        CG(unclean_shutdown) = true;
+    }
+    return SUCCESS;
+}
+
 static zend_result after_php_request(void) {
     if (ox) {
         ox_forget_environment(&ox->boot);
@@ -64,6 +75,7 @@ zend_module_entry oxphp_module_entry = {
     .name = "oxphp",
     .functions = ext_functions,
     .module_startup_func = PHP_MINIT(oxphp),
+    .request_shutdown_func = PHP_RSHUTDOWN(oxphp),
     .version = OXPHP_VERSION,
     .post_deactivate_func = after_php_request,
     .build_id = ZEND_MODULE_BUILD_ID,

@@ -118,6 +118,7 @@ typedef struct {
     bool in_php_request;
     bool loop_entered;
     bool dying;
+    bool outlived_bailout; /* it went on after a fatal error had skipped PHP's frames */
 } ox_worker;
 
 /* This thread's worker while it runs on PHP's stack; NULL on any other thread or stack. */

@@ -82,6 +82,7 @@ static bool settle(void) {
 
 /* Undoes what the skipped C frames would have undone on their way out. */
 static void repair_engine(const checkpoint *before) {
+    ox->outlived_bailout = true;
     /* Xdebug and profilers follow the calls, and may have given up every destructor. */
     if (ZEND_OBSERVER_ENABLED) {
         zend_observer_fcall_end_all();
