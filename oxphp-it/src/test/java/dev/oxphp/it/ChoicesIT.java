@@ -49,7 +49,7 @@ class ChoicesIT extends PhpTest {
         new Choice("openssl_pkey_get_public('none');", "+!!openssl_error_string()", "0", "1"),
         new Choice("posix_access('/none');", "posix_get_last_error()", "0", "2"),
         new Choice(
-            "@socket_connect(socket_create(AF_UNIX, SOCK_STREAM, 0), __DIR__ . '/none');",
+            "@socket_connect(socket_create(AF_UNIX, SOCK_STREAM, 0), '/none/socket');",
             "socket_last_error()",
             "0",
             "2"),

@@ -225,6 +225,7 @@ class PhpClientIT extends PhpTest {
   }
 
   @Test
+  @Under.Processes
   void aCallEndsOnItsReleaseAndTheNextGoesToTheNewOne() {
     ReleaseTree site = new ReleaseTree();
     site.bootstrap(1, BeanIT.HELPERS + EXPOSE);

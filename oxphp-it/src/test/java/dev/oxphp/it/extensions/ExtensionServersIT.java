@@ -9,6 +9,7 @@ import dev.oxphp.it.harness.Mode;
 import dev.oxphp.it.harness.OpenLdap;
 import dev.oxphp.it.harness.PhpTest;
 import dev.oxphp.it.harness.Postgres;
+import dev.oxphp.it.harness.Under;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** pgsql and ldap, against PostgreSQL and OpenLDAP. */
+@Under.Processes // As ldap needs.
 class ExtensionServersIT extends PhpTest {
   private Postgres postgres;
   private OpenLdap directory;

@@ -174,12 +174,14 @@ class ExtensionsIT extends PhpTest {
 
   @ParameterizedTest
   @MethodSource("choices")
+  @Under.Processes // As gettext needs.
   void aChoiceIsItsRequestsOwn(Choice choice) {
     choice.endsWithItsRequest(app);
     choice.followsItsRequest(app);
   }
 
   @Test
+  @Under.Processes
   void gettextForgetsInTraditionalModeToo() {
     new Choice(
             "textdomain('shop'); bindtextdomain('shop', '/var');",
