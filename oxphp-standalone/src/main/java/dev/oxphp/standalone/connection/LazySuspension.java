@@ -14,7 +14,7 @@ import org.xnio.conduits.StreamSourceConduit;
  */
 final class LazySuspension extends AbstractStreamSourceConduit<StreamSourceConduit>
     implements ReadReadyHandler {
-  private final ReadReadyHandler reader;
+  private volatile ReadReadyHandler reader;
   private volatile boolean resumed;
 
   /** A wake-up is for bytes that have left the socket, so no later event would make up for it. */
@@ -28,8 +28,14 @@ final class LazySuspension extends AbstractStreamSourceConduit<StreamSourceCondu
   /** Call this before the channel is first resumed. */
   static void install(ConduitStreamSourceChannel channel) {
     LazySuspension lazy = new LazySuspension(channel);
-    lazy.setReadReadyHandler(lazy);
+    lazy.next.setReadReadyHandler(lazy);
     channel.setConduit(lazy);
+  }
+
+  /** Undertow's timeout sets one. On the socket, it would be told of the same bytes without end. */
+  @Override
+  public void setReadReadyHandler(ReadReadyHandler handler) {
+    reader = handler;
   }
 
   @Override

@@ -140,7 +140,10 @@ class TlsListenerTest extends ListenerFixture {
     Http2Peer running = http2();
     int stream = running.get("/hold");
     HttpServerExchange exchange = held.take();
+    long before = listener.usedHeapBytes();
     Socket oldest = send(plain(), "\026\003\001\077\000\001");
+    // Its age counts from when its thread has read that, which another thread could be ahead of.
+    await(() -> listener.usedHeapBytes() > before + ConnectionBudget.HANDSHAKE_BYTES / 2);
 
     for (int i = 0; i < 40; i++) {
       send(plain(), "\026\003\001\077\000\001");
