@@ -21,6 +21,7 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -49,6 +50,9 @@ class TlsListenerTest extends ListenerFixture {
   private static SSLContext client;
 
   private final Semaphore completed = new Semaphore(0);
+
+  /** The garbage collector would close those that a test has left to stall. */
+  private final List<SSLSocket> secured = new ArrayList<>();
 
   @BeforeAll
   static void makeACertificate(@TempDir Path folder) throws Exception {
@@ -142,7 +146,7 @@ class TlsListenerTest extends ListenerFixture {
     HttpServerExchange exchange = held.take();
     long before = listener.usedHeapBytes();
     Socket oldest = send(plain(), "\026\003\001\077\000\001");
-    // Its age counts from when its thread has read that, which another thread could be ahead of.
+    // Its age counts from when that is read, and the selector could offer later sockets first.
     await(() -> listener.usedHeapBytes() > before + ConnectionBudget.HANDSHAKE_BYTES / 2);
 
     for (int i = 0; i < 40; i++) {
@@ -321,6 +325,7 @@ class TlsListenerTest extends ListenerFixture {
   private SSLSocket secure(String protocol) throws IOException {
     SSLSocket socket =
         (SSLSocket) client.getSocketFactory().createSocket(plain(), "a", listener.port(), true);
+    secured.add(socket);
     SSLParameters parameters = socket.getSSLParameters();
     parameters.setApplicationProtocols(new String[] {protocol});
     socket.setSSLParameters(parameters);
