@@ -42,6 +42,7 @@ static void extension_starts(void) {
     zend_disable_functions("chroot");
     gd = ox_extension("gd");
     ox_pin_release_paths();
+    ox_stacks_startup();
     ox_children_startup();
     ox_shared_opcache_startup();
     ox_apcu_startup();

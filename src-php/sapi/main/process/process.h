@@ -42,6 +42,9 @@ void ox_set_real_variable(const char *name, const char *value);
 /* temp_files.c */
 void ox_temp_files_startup(void);
 
+/* stacks.c */
+void ox_stacks_startup(void);
+
 /* apcu.c */
 void ox_apcu_startup(void);
 

@@ -114,9 +114,39 @@ class ContainmentIT extends PhpTest {
         "for ($list = null, $i = 0; $i < 200000; $i++) { $list = (object) ['next' => $list]; }",
         "for ($list = [], $i = 0; $i < 250000; $i++) { $list = [$list]; }"
       })
-  @Under.Threads
   void freeingAVeryDeepValueDoesNotRunOffTheStack(String deep) {
     assertThat(app.run(deep + "unset($list); echo 'freed';")).isEqualTo("freed");
+  }
+
+  @Test
+  void aListThatOutgrowsTheHeapFailsOnlyItsRequest() {
+    allowInLog("Allowed memory size");
+    String runaway =
+        "(function () { for ($list = null;;) { $list = (object) ['next' => $list]; } })();";
+
+    assertThat(app.php(runaway).send().status()).isEqualTo(500);
+  }
+
+  @Test
+  @Under.Processes
+  void theStackThatFreedAVeryDeepValueIsGivenBack() {
+    App own = shared(Fixture.snippets(Mode.WORKER));
+    String pid = own.run("echo getmypid();");
+    String residentKibOfReserves =
+        """
+        $smaps = file_get_contents('/proc/self/smaps');
+        preg_match_all('/^Size: +209\\d{4} kB.*?^Rss: +(\\d+)/ms', $smaps, $found);
+        echo array_sum($found[1]);""";
+
+    String during =
+        own.run(
+            "for ($list = null, $i = 0; $i < 200000; $i++) { $list = (object) ['next' => $list]; }"
+                + "unset($list);"
+                + residentKibOfReserves);
+
+    assertThat(Integer.parseInt(during)).isGreaterThan(1024);
+    assertThat(own.run(residentKibOfReserves)).isEqualTo("0");
+    assertThat(own.run("echo getmypid();")).isEqualTo(pid);
   }
 
   @ParameterizedTest

@@ -26,6 +26,15 @@ class FaultMixIT extends PhpTest {
   }
 
   @Test
+  @Under.Processes
+  void noFaultCrashesAWorker() {
+    Load.run(8, 1100, new FaultMix(app)::step);
+
+    assertThat(app.log().lines("process died"))
+        .allMatch(line -> line.contains("hard memory limit"));
+  }
+
+  @Test
   void everyGoodRequestGetsItsOwnAnswerAndTheJvmItsMemoryBack() {
     FaultMix traffic = new FaultMix(app);
     Load.run(8, 3000, traffic::good);
