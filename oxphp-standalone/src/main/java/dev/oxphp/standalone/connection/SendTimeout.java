@@ -1,7 +1,10 @@
 package dev.oxphp.standalone.connection;
 
+import dev.oxphp.engine.log.Log;
+import dev.oxphp.servlet.http.RequestIds;
 import io.undertow.server.HttpServerExchange;
 import io.undertow.util.WorkerUtils;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -65,12 +68,14 @@ final class SendTimeout extends AbstractStreamSinkConduit<StreamSinkConduit> {
   }
 
   private void check(long sentBefore) {
-    if (exchange.isResponseComplete()) {
+    if (exchange.isResponseComplete() || !exchange.getConnection().isOpen()) {
       return;
     }
     if (exchange.getResponseBytesSent() > sentBefore) {
       startPeriod();
     } else {
+      String id = exchange.getResponseHeaders().getFirst(RequestIds.HEADER);
+      Log.info("Dropped a client that stopped reading", "request_id", Objects.toString(id, ""));
       IoUtils.safeClose(exchange.getConnection());
     }
   }

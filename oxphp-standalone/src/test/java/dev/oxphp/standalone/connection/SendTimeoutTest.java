@@ -3,13 +3,18 @@ package dev.oxphp.standalone.connection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.oxphp.engine.log.Log;
 import io.undertow.Undertow;
 import io.undertow.server.HttpHandler;
+import io.undertow.util.HttpString;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -18,6 +23,7 @@ import org.junit.jupiter.api.Timeout;
 class SendTimeoutTest {
   private static final int PERIOD_MILLIS = 100;
 
+  private final Logger logger = Logger.getLogger(Log.NAME);
   private Undertow server;
 
   private Socket request(HttpHandler handler) throws IOException {
@@ -42,22 +48,30 @@ class SendTimeoutTest {
 
   @AfterEach
   void stop() {
+    logger.setFilter(null);
     server.stop();
   }
 
   @Test
-  void aClientThatStopsReadingIsDropped() throws Exception {
+  void aClientThatStopsReadingIsDroppedAndLogged() throws Exception {
+    List<String> lines = new CopyOnWriteArrayList<>();
+    logger.setFilter(line -> !lines.add(line.getMessage()));
     int length = 32 << 20;
     CountDownLatch closed = new CountDownLatch(1);
     try (Socket socket =
         request(
             exchange -> {
               exchange.getConnection().addCloseListener(connection -> closed.countDown());
+              exchange.getResponseHeaders().put(new HttpString("X-Request-ID"), "r1");
               exchange.getResponseSender().send(ByteBuffer.allocate(length));
             })) {
       closed.await();
       assertThat(socket.getInputStream().readAllBytes().length).isLessThan(length);
     }
+    assertThat(lines)
+        .singleElement()
+        .asString()
+        .contains("stopped reading", "\"request_id\":\"r1\"");
   }
 
   @Test
