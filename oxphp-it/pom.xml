@@ -300,7 +300,6 @@
           <systemPropertyVariables>
             <it.checkout>${project.basedir}/..</it.checkout>
             <it.fork>fork-${surefire.forkNumber}</it.fork>
-            <it.forks>${it.forks}</it.forks>
             <junit.jupiter.execution.timeout.default>10m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>
         </configuration>

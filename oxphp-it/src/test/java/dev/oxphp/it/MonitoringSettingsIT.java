@@ -10,8 +10,8 @@ import dev.oxphp.it.harness.Latch;
 import dev.oxphp.it.harness.Metrics;
 import dev.oxphp.it.harness.Mode;
 import dev.oxphp.it.harness.PhpTest;
+import dev.oxphp.it.harness.Ports;
 import dev.oxphp.it.harness.Response;
-import dev.oxphp.it.harness.Workspace;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -62,7 +62,7 @@ class MonitoringSettingsIT extends PhpTest {
 
   @Test
   void theInternalAddressHasThemAloneAndAnswersThroughADrain() {
-    int port = Workspace.freePort();
+    int port = Ports.free();
     App own =
         deploy(
             SNIPPETS

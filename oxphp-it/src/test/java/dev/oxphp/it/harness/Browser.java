@@ -20,7 +20,7 @@ public final class Browser implements AutoCloseable {
   private final RemoteWebDriver driver;
 
   public Browser() {
-    int port = Workspace.freePort();
+    int port = Ports.free();
     ProcessBuilder command =
         new ProcessBuilder(Workspace.script("libexec/serve-chromedriver"), Integer.toString(port));
     chromedriver = Server.start(command.directory(folder.toFile()), port);

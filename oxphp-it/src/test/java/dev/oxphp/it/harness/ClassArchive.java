@@ -47,7 +47,7 @@ final class ClassArchive {
     Files.deleteIfExists(FILE);
     Path folder = Workspace.folder("class-archive");
     Workspace.write(folder.resolve("index.php"), "<?php oxphp_worker(fn () => print 'ok');");
-    int port = Workspace.freePort();
+    int port = Ports.free();
     ProcessBuilder command =
         StandaloneContainer.java(
             List.of("-XX:ArchiveClassesAtExit=" + FILE, "-jar", Workspace.JAR.toString()), port);

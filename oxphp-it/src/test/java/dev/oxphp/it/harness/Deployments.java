@@ -65,7 +65,7 @@ final class Deployments {
     Path folder = Workspace.folder("fpm");
     fixture.archive("fpm").as(ExplodedExporter.class).exportExplodedInto(folder.toFile());
     Path php = folder.resolve(Fixture.PHP);
-    int port = Workspace.freePort();
+    int port = Ports.free();
     ProcessBuilder command =
         new ProcessBuilder(
             Workspace.script("libexec/serve-fpm"),
@@ -84,7 +84,7 @@ final class Deployments {
     Path files = Workspace.folderForAnyUser("apache");
     fixture.archive("apache").as(ExplodedExporter.class).exportExplodedInto(files.toFile());
     String root = fixture.settings().getOrDefault("DOCUMENT_ROOT", "public");
-    int port = Workspace.freePort();
+    int port = Ports.free();
     ProcessBuilder command =
         new ProcessBuilder(
             Workspace.script("libexec/serve-apache"),

@@ -24,7 +24,7 @@ public abstract class ForkingContainer
 
   @Override
   public ProtocolMetaData deploy(Archive<?> archive) throws DeploymentException {
-    int port = Workspace.freePort();
+    int port = Ports.free();
     try {
       ProcessBuilder command = command(archive, Workspace.folder(archive.getName()), port);
       SERVERS.put(archive.getName(), Server.start(command, port));

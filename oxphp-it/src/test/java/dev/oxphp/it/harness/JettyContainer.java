@@ -15,7 +15,7 @@ public final class JettyContainer extends WatchingContainer {
   ProcessBuilder command(int port) {
     ManagedHost.copyTree(
         Workspace.CHECKOUT.resolve("oxphp-it/src/test/resources/jetty"), base.resolve("etc"));
-    jmxPort = Workspace.freePort();
+    jmxPort = Ports.free();
     return new ProcessBuilder(
         Workspace.java(
             "-Djava.io.tmpdir=" + System.getenv("TMPDIR"),

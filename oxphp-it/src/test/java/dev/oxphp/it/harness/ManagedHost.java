@@ -13,7 +13,7 @@ abstract class ManagedHost implements Host {
   /** This run's configuration, deployments and logs. */
   final Path base = Workspace.ROOT.resolve("base");
 
-  final int httpPort = Workspace.freePort();
+  final int httpPort = Ports.free();
 
   /** Puts crash reports with the logs, and marks the process as this run's container. */
   final String errorFileOption = "-XX:ErrorFile=" + Workspace.ROOT.resolve("hs_err_pid%p.log");

@@ -19,7 +19,7 @@ public final class MariaDb implements AutoCloseable {
     Path socket =
         Workspace.unchecked(() -> Files.createTempDirectory(Path.of("/tmp"), "oxphp-mariadb"))
             .resolve("socket");
-    int port = Workspace.freePort();
+    int port = Ports.free();
     ProcessBuilder command =
         new ProcessBuilder(
             Workspace.script("libexec/serve-mariadb"),

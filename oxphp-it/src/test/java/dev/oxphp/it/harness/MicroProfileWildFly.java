@@ -10,7 +10,7 @@ public final class MicroProfileWildFly implements AutoCloseable {
   private static final String CONFIGURATION = "standalone-microprofile.xml";
 
   private final Server server;
-  private final int httpPort = Workspace.freePort();
+  private final int httpPort = Ports.free();
 
   /**
    * Returns when the management port listens, which is before the applications are up.
@@ -38,7 +38,7 @@ public final class MicroProfileWildFly implements AutoCloseable {
                 .as(ZipExporter.class)
                 .exportTo(base.resolve("deployments/" + name + ".war").toFile()));
 
-    int port = Workspace.freePort();
+    int port = Ports.free();
     ProcessBuilder command =
         new ProcessBuilder(
             Workspace.java(
@@ -55,7 +55,7 @@ public final class MicroProfileWildFly implements AutoCloseable {
                 "org.jboss.as.standalone",
                 "--server-config=" + CONFIGURATION,
                 "-Djboss.http.port=" + httpPort,
-                "-Djboss.https.port=" + Workspace.freePort(),
+                "-Djboss.https.port=" + Ports.free(),
                 "-Djboss.management.http.port=" + port));
     server = Server.start(command.directory(base.toFile()), port);
   }

@@ -14,7 +14,7 @@ public final class OpenLdap implements AutoCloseable {
 
   public static OpenLdap start() {
     Path folder = Workspace.folder("ldap");
-    int port = Workspace.freePort();
+    int port = Ports.free();
     ProcessBuilder command =
         new ProcessBuilder(Workspace.script("libexec/serve-ldap"), ".", Integer.toString(port));
     return new OpenLdap(Server.start(command.directory(folder.toFile()), port), folder);

@@ -9,7 +9,7 @@ public final class Postgres implements AutoCloseable {
   }
 
   public static Postgres start() {
-    int port = Workspace.freePort();
+    int port = Ports.free();
     ProcessBuilder command =
         new ProcessBuilder(
             Workspace.script("libexec/serve-postgres"),

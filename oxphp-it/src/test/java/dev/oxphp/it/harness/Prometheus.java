@@ -29,7 +29,7 @@ public final class Prometheus implements AutoCloseable {
               .formatted(target.contextPath(), target.server().port()));
     }
     Workspace.write(folder.resolve("prometheus.yml"), config.toString());
-    int port = Workspace.freePort();
+    int port = Ports.free();
     ProcessBuilder command =
         new ProcessBuilder(
             program("prometheus"),

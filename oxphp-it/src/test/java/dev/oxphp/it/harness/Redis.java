@@ -12,7 +12,7 @@ public final class Redis implements AutoCloseable {
   }
 
   public static Redis start() {
-    int port = Workspace.freePort();
+    int port = Ports.free();
     ProcessBuilder command =
         new ProcessBuilder(Workspace.script("libexec/serve-redis"), Integer.toString(port));
     return new Redis(Server.start(command.directory(Workspace.folder("redis").toFile()), port));

@@ -13,7 +13,7 @@ public final class TerminalJob implements AutoCloseable {
 
   /** The wrapper, if any, is a command that ends by running its further arguments. */
   public TerminalJob(Fixture fixture, String... wrapper) {
-    int port = Workspace.freePort();
+    int port = Ports.free();
     ProcessBuilder command =
         new StandaloneContainer().command(fixture.archive("job"), Workspace.folder("job"), port);
     command.command().addAll(0, List.of(wrapper));

@@ -40,7 +40,7 @@ final class TomcatHost extends ManagedHost {
         "bindHttpPort",
         Integer.toString(httpPort),
         "jmxPort",
-        Integer.toString(Workspace.freePort()),
+        Integer.toString(Ports.free()),
         "user",
         "it",
         "pass",

@@ -46,7 +46,7 @@ public abstract class WatchingContainer
   @Override
   public void start() {
     Workspace.unchecked(() -> Files.createDirectories(watchedFolder()));
-    int port = Workspace.freePort();
+    int port = Ports.free();
     server = Server.start(command(port).directory(base.toFile()), port);
     events = new ServerLog(base.resolve("server.log"));
     events.await(readySign());

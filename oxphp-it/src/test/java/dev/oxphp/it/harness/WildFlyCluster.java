@@ -17,7 +17,7 @@ public final class WildFlyCluster implements AutoCloseable {
       "-Xmx512m -Djava.net.preferIPv4Stack=true " + Workspace.QUICK_START;
 
   private final Path home = Path.of(System.getProperty("it.home"));
-  private final List<Integer> clusterPorts = List.of(Workspace.freePort(), Workspace.freePort());
+  private final List<Integer> clusterPorts = List.of(Ports.free(), Ports.free());
   private final List<Server> servers = new ArrayList<>();
 
   /** Returns when both nodes serve the example and the fixture, and share their sessions. */
@@ -90,7 +90,7 @@ public final class WildFlyCluster implements AutoCloseable {
     Path deployments =
         Workspace.unchecked(() -> Files.createDirectory(base.resolve("deployments")));
     war.as(ZipExporter.class).exportTo(deployments.resolve(war.getName()).toFile());
-    int port = Workspace.freePort();
+    int port = Ports.free();
     ProcessBuilder command =
         new ProcessBuilder(
             Workspace.script("libexec/serve-wildfly"),

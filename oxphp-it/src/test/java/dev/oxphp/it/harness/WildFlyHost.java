@@ -13,7 +13,7 @@ final class WildFlyHost extends ManagedHost {
     copyTree(
         Workspace.jarOf(org.mariadb.jdbc.Driver.class), base.resolve("deployments/mariadb.jar"));
     WildFlyUsers.write(base.resolve("configuration"));
-    int managementPort = Workspace.freePort();
+    int managementPort = Ports.free();
     return Map.of(
         "jbossHome",
         home.toString(),
@@ -34,7 +34,7 @@ final class WildFlyHost extends ManagedHost {
             .formatted(Workspace.QUICK_START, errorFileOption, base),
         "jbossArguments",
         "-Djboss.http.port=%d -Djboss.https.port=%d -Djboss.management.http.port=%d"
-            .formatted(httpPort, Workspace.freePort(), managementPort));
+            .formatted(httpPort, Ports.free(), managementPort));
   }
 
   @Override

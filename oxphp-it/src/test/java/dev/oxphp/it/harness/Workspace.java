@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -15,7 +13,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 
-/** The files, ports and programs of one container's test run. */
+/** The files and programs of one container's test run. */
 public final class Workspace {
   public static final Path CHECKOUT = Path.of(System.getProperty("it.checkout")).normalize();
   public static final Path JAR = CHECKOUT.resolve("oxphp-standalone/target/oxphp.jar");
@@ -32,8 +30,6 @@ public final class Workspace {
   /** Which of the JVMs that share a run this is. They are numbered from 1. */
   private static final int FORK =
       Integer.parseInt(System.getProperty("it.fork").replace("fork-", ""));
-
-  private static final int FORKS = Integer.getInteger("it.forks");
 
   /** The JDK of the servers, which need not be the one that runs the tests. */
   static final String JDK = System.getProperty("it.jdk", System.getProperty("java.home"));
@@ -75,26 +71,6 @@ public final class Workspace {
           Files.createDirectories(file.getParent());
           return Files.writeString(file, text);
         });
-  }
-
-  /** The port stays unbound for a while, so each JVM chooses from its own share. */
-  public static int freePort() {
-    // A run in another container, which has one JVM, may go on beside the standalone server's.
-    int share = CONTAINER.equals("standalone") ? FORK : 0;
-    int port;
-    do {
-      port = anyFreePort();
-      // The share goes by half the number, since Linux hands out odd ports first.
-    } while (port / 2 % (FORKS + 1) != share);
-    return port;
-  }
-
-  private static int anyFreePort() {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   /** The path of one of the project's scripts, given its path in bin. */
